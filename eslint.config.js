@@ -2,28 +2,37 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** What each folder of src/ may import besides `core`. docs/architecture.md gives the reasons. */
-const ANALYSIS_LAYERS = ['engine', 'report', 'tables', 'models'];
-const MAY_IMPORT = {
+/** What each folder may import besides `core`. docs/architecture.md gives the reasons. */
+const MATHEMATICS = ['stats', 'conformal', 'decisions'];
+const ANALYSIS_LAYERS = [...MATHEMATICS, 'report', 'tables', 'inputs', 'models'];
+const ENGINE = {
   core: [],
-  engine: [],
-  report: [],
+  stats: [],
+  conformal: ['stats'],
+  decisions: ['stats'],
+  report: ['stats'],
   tables: [],
+  inputs: ['tables', 'stats'],
   models: [],
   analyses: ANALYSIS_LAYERS,
+  runtime: ['analyses', ...ANALYSIS_LAYERS],
+};
+const MAY_IMPORT = {
+  ...ENGINE,
   views: ['report'],
   webview: ['views', 'report'],
   renderers: ['views', 'report'],
-  runtime: ['analyses', ...ANALYSIS_LAYERS],
   extension: ['runtime', 'report'],
   cli: ['runtime', 'report'],
 };
-const WITHOUT_NODE = ['core', 'engine', 'report', 'views', 'webview', 'renderers'];
+const WITHOUT_NODE = ['core', ...MATHEMATICS, 'report', 'views', 'webview', 'renderers'];
+const sourcesOf = (folder) => `${folder in ENGINE ? 'engine/' : ''}${folder}/**/*.ts`;
 
 function importRules([folder, allowed]) {
   const forbidden = Object.keys(MAY_IMPORT).filter((other) => ![folder, 'core', ...allowed].includes(other));
+  const paths = forbidden.map((other) => (other in ENGINE && !(folder in ENGINE) ? `engine/${other}` : other));
   const patterns = [
-    { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `${folder}/ may not import that folder.` },
+    { regex: `^(\\.\\./)+(${paths.join('|')})/`, message: `${folder}/ may not import that folder.` },
     folder !== 'extension' && { regex: '^vscode$', message: 'Only extension/ talks to the editor.' },
     WITHOUT_NODE.includes(folder) && { regex: '^node:', message: `${folder}/ does no I/O.` },
   ].filter(Boolean);
@@ -32,7 +41,7 @@ function importRules([folder, allowed]) {
     message,
   }));
   return {
-    files: [`src/${folder}/**`],
+    files: [sourcesOf(folder)],
     rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...dynamic] },
   };
 }
@@ -43,14 +52,14 @@ export default typescript.config(
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['src/**/*.ts'],
+    files: Object.keys(MAY_IMPORT).map(sourcesOf),
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   Object.entries(MAY_IMPORT).map(importRules),
   {
-    files: ['src/engine/**'],
+    files: MATHEMATICS.map(sourcesOf),
     rules: {
       'no-restricted-properties': [
         'error',

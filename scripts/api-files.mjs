@@ -13,7 +13,7 @@ function write(path, text) {
 function declare(typescript, file, done = new Set()) {
   if (done.has(file)) return;
   done.add(file);
-  const { outputText } = typescript.transpileDeclaration(readFileSync(`src/${file}.ts`, 'utf8'), {});
+  const { outputText } = typescript.transpileDeclaration(readFileSync(`engine/${file}.ts`, 'utf8'), {});
   write(`dist/types/${file}.d.ts`, outputText);
   for (const [, path] of outputText.matchAll(/from '(\..*)\.js'/g)) {
     declare(typescript, posix.join(posix.dirname(file), path), done);

@@ -40,15 +40,15 @@ const bundles = await Promise.all([
     format: 'esm',
     splitting: true,
     entryPoints: {
-      cli: 'src/cli/main.ts',
-      library: 'src/runtime/api.ts',
-      signatures: 'src/runtime/api/signatures.ts',
-      bridge: 'src/runtime/bridge/main.ts',
-      describe: 'src/runtime/describe.ts',
-      worker: 'src/runtime/worker/main.ts',
-      kernel: 'src/runtime/kernel/main.ts',
-      'kernel-watchdog': 'src/runtime/kernel/watchdog.ts',
-      'table-thread': 'src/tables/thread.ts',
+      cli: 'cli/main.ts',
+      library: 'engine/runtime/api.ts',
+      signatures: 'engine/runtime/api/signatures.ts',
+      bridge: 'engine/runtime/bridge/main.ts',
+      describe: 'engine/runtime/describe.ts',
+      worker: 'engine/runtime/worker/main.ts',
+      kernel: 'engine/runtime/kernel/main.ts',
+      'kernel-watchdog': 'engine/runtime/kernel/watchdog.ts',
+      'table-thread': 'engine/tables/thread.ts',
     },
     external: ['plotly.js-dist-min'],
     // The AI SDK takes all of zod. Its own copy keeps that out of the chunk that every command loads.
@@ -59,12 +59,12 @@ const bundles = await Promise.all([
   build({
     ...node,
     format: 'cjs',
-    entryPoints: { extension: 'src/extension/extension.ts' },
+    entryPoints: { extension: 'extension/extension.ts' },
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
   }),
-  build({ ...browser, format: 'iife', entryPoints: { webview: 'src/webview/main.ts' } }),
-  build({ ...browser, format: 'esm', entryPoints: { renderer: 'src/renderers/main.ts' } }),
+  build({ ...browser, format: 'iife', entryPoints: { webview: 'webview/main.ts' } }),
+  build({ ...browser, format: 'esm', entryPoints: { renderer: 'renderers/main.ts' } }),
 ]);
 
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));

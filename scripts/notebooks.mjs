@@ -7,7 +7,7 @@ import { loadSource } from './load-source.mjs';
 import { installWheel, runPythonNotebook } from './wheel.mjs';
 
 const root = join(import.meta.dirname, '..');
-const { KernelClient } = await loadSource('src/runtime/kernel/client.ts');
+const { KernelClient } = await loadSource('engine/runtime/kernel/client.ts');
 const lines = (text) => text.split(/(?<=\n)/);
 
 function stored(event) {

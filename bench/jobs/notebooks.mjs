@@ -6,7 +6,7 @@ import { median, root } from '../bench.mjs';
 export default {
   /** From sending the cell until its output is back. Each round has an α of its own, so that no answer is reused. */
   async cell(bench) {
-    const { KernelClient } = await loadSource('src/runtime/kernel/client.ts');
+    const { KernelClient } = await loadSource('engine/runtime/kernel/client.ts');
     const kernel = new KernelClient(join(root, 'dist'));
     const file = JSON.stringify(bench.workload('paper'));
     const times = [];

@@ -3,10 +3,10 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { predictions } from '../../bench/workloads.mjs';
-import { Cuts, deferredThresholds } from '../../src/engine/selection/stratcp.js';
-import { threshold } from '../../src/engine/threshold.js';
-import { predict } from '../../src/runtime/predict.js';
-import { Session } from '../../src/runtime/session.js';
+import { Cuts, deferredThresholds } from '../../engine/conformal/selection/stratcp.js';
+import { threshold } from '../../engine/conformal/threshold.js';
+import { predict } from '../../engine/runtime/predict.js';
+import { Session } from '../../engine/runtime/session.js';
 import { analyse, codesOf, rowOf, sample, scratch } from '../support/run.js';
 import { average, csv, numbers, times } from './support.js';
 

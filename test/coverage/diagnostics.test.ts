@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { binFeatures } from '../../src/engine/diagnostics/bins.js';
-import { expectedCovGap, targetGaps } from '../../src/engine/diagnostics/covgap.js';
-import { crossFit, dependenceTest, excessRisk, TERMS } from '../../src/engine/diagnostics/ert.js';
-import { searchSlabs, worstSlab } from '../../src/engine/diagnostics/worst-slab.js';
-import { pick, range } from '../../src/engine/stats/arrays.js';
-import { summarise } from '../../src/engine/stats/summary.js';
-import { threshold } from '../../src/engine/threshold.js';
+import { binFeatures } from '../../engine/conformal/diagnostics/bins.js';
+import { expectedCovGap, targetGaps } from '../../engine/conformal/diagnostics/covgap.js';
+import { crossFit, dependenceTest, excessRisk, TERMS } from '../../engine/conformal/diagnostics/ert.js';
+import { searchSlabs, worstSlab } from '../../engine/conformal/diagnostics/worst-slab.js';
+import { pick, range } from '../../engine/stats/arrays.js';
+import { summarise } from '../../engine/stats/summary.js';
+import { threshold } from '../../engine/conformal/threshold.js';
 import { average, generator, numbers, times } from './support.js';
 
 const exact = { n: Infinity, alpha: 0.1 };

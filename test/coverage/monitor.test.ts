@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { aciBound, adapt, ScorePool } from '../../src/engine/monitor/aci.js';
-import { windowTest } from '../../src/engine/monitor/windows.js';
-import { threshold } from '../../src/engine/threshold.js';
+import { aciBound, adapt, ScorePool } from '../../engine/conformal/monitor/aci.js';
+import { windowTest } from '../../engine/conformal/monitor/windows.js';
+import { threshold } from '../../engine/conformal/threshold.js';
 import { analyse, codesOf, refusal, rowOf, sample } from '../support/run.js';
 import { average, csv, generator, numbers, regression, times } from './support.js';
 

@@ -1,9 +1,9 @@
 // Against the figures that record.py took from MAPIE and covmetrics.
 import { expect, it } from 'vitest';
 import { regressionCsv } from '../../bench/regression.mjs';
-import { excessRisk, TERMS } from '../../src/engine/diagnostics/ert.js';
-import { searchSlabs } from '../../src/engine/diagnostics/worst-slab.js';
-import { range } from '../../src/engine/stats/arrays.js';
+import { excessRisk, TERMS } from '../../engine/conformal/diagnostics/ert.js';
+import { searchSlabs } from '../../engine/conformal/diagnostics/worst-slab.js';
+import { range } from '../../engine/stats/arrays.js';
 import { analyse, rowOf, sample } from '../support/run.js';
 import peers from './peers.json';
 

@@ -1,7 +1,12 @@
 import { expect, it } from 'vitest';
-import { coveredCountCdf, shapesOf } from '../../src/engine/coverage-law/law.js';
-import { calibrationRows, chanceBelow, coverageRange, rowsToCollect } from '../../src/engine/coverage-law/planner.js';
-import { threshold } from '../../src/engine/threshold.js';
+import { coveredCountCdf, shapesOf } from '../../engine/conformal/coverage-law/law.js';
+import {
+  calibrationRows,
+  chanceBelow,
+  coverageRange,
+  rowsToCollect,
+} from '../../engine/conformal/coverage-law/planner.js';
+import { threshold } from '../../engine/conformal/threshold.js';
 import { analyse, codesOf, refusal, rowOf } from '../support/run.js';
 import { average, generator, numbers, times } from './support.js';
 

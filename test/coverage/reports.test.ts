@@ -38,7 +38,7 @@ describe.each([
   });
 
   it('has a view', async () => {
-    const { default: view } = await import(`../../src/views/analyses/${analysis}.ts`);
+    const { default: view } = await import(`../../views/analyses/${analysis}.ts`);
     expect(view(report).some((section) => ['table', 'selector'].includes(section?.kind))).toBe(true);
   });
 });

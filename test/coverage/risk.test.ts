@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { summarySample } from '../../scripts/synthetic-samples.mjs';
-import { anyMissed, shareMissed } from '../../src/engine/risk/risk-control.js';
+import { anyMissed, shareMissed } from '../../engine/conformal/risk/risk-control.js';
 import { analyse, codesOf, refusal, rowOf } from '../support/run.js';
 import { average, csv, times } from './support.js';
 

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { fieldSpan } from '../../src/extension/field-span.js';
+import { fieldSpan } from '../../extension/field-span.js';
 
 it('finds each field of a line as a CSV writer wrote it', () => {
   const cells = fc.array(fc.string({ unit: fc.constantFrom('a', '1', ' ', '"', ',') }), { minLength: 2 });

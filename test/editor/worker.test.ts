@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { isCancelled, WorkerClient } from '../../src/runtime/worker/client.js';
+import { isCancelled, WorkerClient } from '../../engine/runtime/worker/client.js';
 import { root } from '../support/needs.js';
 import { analyse, sample } from '../support/run.js';
 

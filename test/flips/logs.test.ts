@@ -1,8 +1,8 @@
 // What `flips` makes of logs as people bring them, and how often it is right.
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { seededRandom, shuffle } from '../../src/engine/stats/random.js';
-import { normalDraw } from '../../src/engine/resampling/normal-draw.js';
+import { seededRandom, shuffle } from '../../engine/stats/random.js';
+import { normalDraw } from '../../engine/stats/normal-draw.js';
 import { csvOf } from '../support/rows.js';
 import { analyse, codesOf, refusal, rowOf, sample, scratch } from '../support/run.js';
 import { count, fileOf, flips, logOf, noisy } from './support.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { normalDraw } from '../../src/engine/resampling/normal-draw.js';
+import { normalDraw } from '../../engine/stats/normal-draw.js';
 import { run } from '../models/study.js';
 import { csvOf } from '../support/rows.js';
 import { analyse, sample, scratch } from '../support/run.js';

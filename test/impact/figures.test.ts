@@ -2,8 +2,8 @@ import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { writeResponses } from '../../bench/workloads.mjs';
-import { slopeOf } from '../../src/engine/impact/slope.js';
-import { seededRandom, shuffle } from '../../src/engine/stats/random.js';
+import { slopeOf } from '../../engine/decisions/impact/slope.js';
+import { seededRandom, shuffle } from '../../engine/stats/random.js';
 import { analyse, codesOf, fairset, rowOf, sample, scratch } from '../support/run.js';
 import { type Decision, impactOf, smallLog } from './logs.js';
 

@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { generator, writeResponses } from '../../bench/workloads.mjs';
-import { measureImpact } from '../../src/engine/impact/impact.js';
-import { detectableMaxRor, itemsToDetect } from '../../src/engine/impact/power.js';
+import { measureImpact } from '../../engine/decisions/impact/impact.js';
+import { detectableMaxRor, itemsToDetect } from '../../engine/decisions/impact/power.js';
 import { trialLog } from '../peers/inputs.mjs';
 import { analyse, scratch } from '../support/run.js';
 import { impactOf } from './logs.js';

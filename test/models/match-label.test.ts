@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { labelMatcher } from '../../src/analyses/evaluate/match-label.js';
+import { labelMatcher } from '../../engine/analyses/evaluate/match-label.js';
 
 const match = labelMatcher([
   ...['c1', 'c10', 'happy', 'nurse', 'nurse practitioner', '1', '10', '-1'],

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { serverOf } from '../../src/models/server.js';
-import { realPath } from '../../src/runtime/project.js';
-import { chooseModel } from '../../src/runtime/studies/choose.js';
-import { findWorkspace } from '../../src/runtime/studies/workspace.js';
+import { serverOf } from '../../engine/models/server.js';
+import { realPath } from '../../engine/runtime/project.js';
+import { chooseModel } from '../../engine/runtime/studies/choose.js';
+import { findWorkspace } from '../../engine/runtime/studies/workspace.js';
 import { fakeServer } from '../support/fake-server.js';
 import { refusal, scratch } from '../support/run.js';
 import { command, everythingIn, KEY, modelAt, predictions, run, SIMULATED, studyFolder } from './study.js';

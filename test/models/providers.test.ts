@@ -1,6 +1,6 @@
 // Each provider's requests and errors, in the form that its documentation gives, against a local server.
 import { describe, expect, it } from 'vitest';
-import { listModels } from '../../src/models/providers/list.js';
+import { listModels } from '../../engine/models/providers/list.js';
 import { fakeServer } from '../support/fake-server.js';
 import { refusal } from '../support/run.js';
 import { KEY, LABELS, logRows, modelAt, predictions, run, studyFolder } from './study.js';

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '../../src/engine/stats/random.js';
+import { seededRandom } from '../../engine/stats/random.js';
 import { fakeServer } from '../support/fake-server.js';
 import { refusal } from '../support/run.js';
 import { command, journalEntries, journalOf, logRows, modelAt, run, studyFolder } from './study.js';

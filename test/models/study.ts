@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { seededRandom } from '../../src/engine/stats/random.js';
-import { Session } from '../../src/runtime/session.js';
-import { runStudy } from '../../src/runtime/studies/run-study.js';
+import { seededRandom } from '../../engine/stats/random.js';
+import { Session } from '../../engine/runtime/session.js';
+import { runStudy } from '../../engine/runtime/studies/run-study.js';
 import { csvOf } from '../support/rows.js';
 import { cli, scratch } from '../support/run.js';
 

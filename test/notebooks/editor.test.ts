@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { NOTEBOOK_METADATA, REPORT_TYPE } from '../../src/core/notebook.js';
+import { NOTEBOOK_METADATA, REPORT_TYPE } from '../../engine/core/notebook.js';
 import { launch, until } from '../support/editor.mjs';
 import { fakeServer } from '../support/fake-server.js';
 import { describeWith } from '../support/needs.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { REPORT_TYPE, SCREEN_TYPE } from '../../src/core/notebook.js';
+import { REPORT_TYPE, SCREEN_TYPE } from '../../engine/core/notebook.js';
 import { root } from '../support/needs.js';
 import { sample, scratch } from '../support/run.js';
 import { startKernel } from './kernel.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { KernelClient } from '../../src/runtime/kernel/client.js';
+import { KernelClient } from '../../engine/runtime/kernel/client.js';
 import { root } from '../support/needs.js';
 
 /** The built kernel, with each cell's events collected. */

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, it } from 'vitest';
 import { installWheel, runPythonNotebook } from '../../scripts/wheel.mjs';
-import { REPORT_TYPE } from '../../src/core/notebook.js';
+import { REPORT_TYPE } from '../../engine/core/notebook.js';
 import { describeWith, root } from '../support/needs.js';
 import { scratch } from '../support/run.js';
 import { codeCells, copyOfSamples, examplesIn } from './shipped.js';

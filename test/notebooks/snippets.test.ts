@@ -1,5 +1,5 @@
 import { afterAll, expect, it } from 'vitest';
-import { functionName } from '../../src/core/notebook.js';
+import { functionName } from '../../engine/core/notebook.js';
 import { sample } from '../support/run.js';
 import { startKernel } from './kernel.js';
 import { codeCells, copyOfSamples, examplesIn, expandedSnippets, readJson, typeScriptNotebooks } from './shipped.js';

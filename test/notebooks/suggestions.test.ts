@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { cursorAt, fileBehind } from '../../src/extension/notebooks/cursor.js';
-import { suggestionsAt } from '../../src/extension/notebooks/suggestions.js';
+import { cursorAt, fileBehind } from '../../extension/notebooks/cursor.js';
+import { suggestionsAt } from '../../extension/notebooks/suggestions.js';
 import { readJson } from './shipped.js';
 
 const catalog = readJson('dist/catalog.json');

@@ -1,8 +1,8 @@
 // The audit against figures that MAPIE, TorchCP, crepes and a numpy script gave on the same file.
 import { describe, expect, it } from 'vitest';
-import { hinge } from '../../src/engine/scores/hinge.js';
-import { raps } from '../../src/engine/scores/raps.js';
-import { saps } from '../../src/engine/scores/saps.js';
+import { hinge } from '../../engine/conformal/scores/hinge.js';
+import { raps } from '../../engine/conformal/scores/raps.js';
+import { saps } from '../../engine/conformal/scores/saps.js';
 import { analyse, scratch } from '../support/run.js';
 import { writeInput } from './inputs.mjs';
 import { recorded } from './recorded.js';

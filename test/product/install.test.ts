@@ -38,11 +38,11 @@ it('the tarball runs an audit, exports the typed API and carries its librariesâ€
   const { scripts, ...manifest } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
   expect(scripts.prepare).toContain('build');
   const copy = scratch({ 'package.json': JSON.stringify(manifest) });
-  for (const name of ['.npmignore', 'dist', 'samples', 'src', 'LICENSE'])
+  for (const name of ['.npmignore', 'dist', 'samples', 'engine', 'LICENSE'])
     cpSync(path.join(root, name), path.join(copy, name), { recursive: true });
   const cwd = await installAndAudit(path.join(copy, (await shell('npm pack --silent', copy)).trim()));
   const installed = path.join(cwd, 'node_modules/fairset');
-  expect(readdirSync(installed)).not.toContain('src');
+  expect(readdirSync(installed)).not.toContain('engine');
   expect(readFileSync(path.join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
     /^plotly\.js\b[^]*Plotly/m,
   );

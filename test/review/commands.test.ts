@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { reportToJson } from '../../src/report/json.js';
-import { projectOf } from '../../src/runtime/project.js';
-import { openReport } from '../../src/runtime/review/open-report.js';
-import { verifyReport } from '../../src/runtime/review/rerun.js';
-import { saveReport } from '../../src/runtime/save.js';
-import { Session } from '../../src/runtime/session.js';
+import { reportToJson } from '../../engine/report/json.js';
+import { projectOf } from '../../engine/runtime/project.js';
+import { openReport } from '../../engine/runtime/review/open-report.js';
+import { verifyReport } from '../../engine/runtime/review/rerun.js';
+import { saveReport } from '../../engine/runtime/save.js';
+import { Session } from '../../engine/runtime/session.js';
 import { fairset, sample, scratch } from '../support/run.js';
 import { sampleText } from './reports.js';
 

@@ -1,10 +1,10 @@
 import { randomBinomial, randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { difference } from '../../src/report/change.js';
-import { compareReports } from '../../src/report/diff.js';
-import { reportToJson } from '../../src/report/json.js';
-import { parseReport } from '../../src/report/parse.js';
+import { difference } from '../../engine/report/change.js';
+import { compareReports } from '../../engine/report/diff.js';
+import { reportToJson } from '../../engine/report/json.js';
+import { parseReport } from '../../engine/report/parse.js';
 import { analyse, codesOf, sample } from '../support/run.js';
 import { around, reportOf, wilson } from './reports.js';
 

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { inferSchema, initParser } from 'udsv';
 import { describe, expect, it } from 'vitest';
-import { tableToCsv, toCsv } from '../../src/report/csv.js';
-import { reportToJson } from '../../src/report/json.js';
-import { literal, reportToMarkdown } from '../../src/report/markdown.js';
-import { parseReport } from '../../src/report/parse.js';
+import { tableToCsv, toCsv } from '../../engine/report/csv.js';
+import { reportToJson } from '../../engine/report/json.js';
+import { literal, reportToMarkdown } from '../../engine/report/markdown.js';
+import { parseReport } from '../../engine/report/parse.js';
 import { around, HOSTILE, reportOf, sampleText } from './reports.js';
 
 const text = sampleText('v1');

@@ -3,10 +3,10 @@ import path from 'node:path';
 import Ajv from 'ajv';
 import { randomBinomial, randomLcg } from 'd3-random';
 import { describe, expect, it } from 'vitest';
-import { checkReview } from '../../src/report/check.js';
-import { parsePolicy } from '../../src/report/policy.js';
-import { policyRemarks } from '../../src/report/remarks.js';
-import { applyPolicy } from '../../src/report/rulings.js';
+import { checkReview } from '../../engine/report/check.js';
+import { parsePolicy } from '../../engine/report/policy.js';
+import { policyRemarks } from '../../engine/report/remarks.js';
+import { applyPolicy } from '../../engine/report/rulings.js';
 import { root } from '../support/needs.js';
 import { around, reportOf, sampleText, wilson } from './reports.js';
 

@@ -1,17 +1,17 @@
 // Small cases that can be checked by hand.
 import { expect, it } from 'vitest';
-import { cheapestSize } from '../../src/engine/methods/adaptive-level.js';
-import { classConditional } from '../../src/engine/methods/class-conditional.js';
-import { eValue } from '../../src/engine/methods/e-values.js';
-import { labelWeightedThreshold } from '../../src/engine/methods/label-weighted.js';
-import { Neighbours } from '../../src/engine/methods/localized.js';
-import { backward } from '../../src/engine/methods/backward.js';
-import { labelRows } from '../../src/engine/sets/rows.js';
-import { range } from '../../src/engine/stats/arrays.js';
-import { weightedKMeans } from '../../src/engine/stats/kmeans.js';
-import { seededRandom } from '../../src/engine/stats/random.js';
-import { wilson } from '../../src/engine/stats/summary.js';
-import { conformalRank, rowsNeeded, threshold } from '../../src/engine/threshold.js';
+import { cheapestSize } from '../../engine/conformal/methods/adaptive-level.js';
+import { classConditional } from '../../engine/conformal/methods/class-conditional.js';
+import { eValue } from '../../engine/conformal/methods/e-values.js';
+import { labelWeightedThreshold } from '../../engine/conformal/methods/label-weighted.js';
+import { Neighbours } from '../../engine/conformal/methods/localized.js';
+import { backward } from '../../engine/conformal/methods/backward.js';
+import { labelRows } from '../../engine/conformal/sets/rows.js';
+import { range } from '../../engine/stats/arrays.js';
+import { weightedKMeans } from '../../engine/stats/kmeans.js';
+import { seededRandom } from '../../engine/stats/random.js';
+import { wilson } from '../../engine/stats/summary.js';
+import { conformalRank, rowsNeeded, threshold } from '../../engine/conformal/threshold.js';
 import { scorerOf, specOf } from './simulate.js';
 
 const upTo = (n: number) => Float64Array.from({ length: n }, (_, i) => n - i);

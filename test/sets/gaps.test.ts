@@ -2,12 +2,12 @@
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
 import { describe, expect, it } from 'vitest';
 import { generator } from '../../bench/workloads.mjs';
-import { measureSets } from '../../src/engine/sets/measure.js';
-import { binomialQuantiles } from '../../src/engine/stats/floor.js';
-import { meanGap, rateGap } from '../../src/engine/stats/gap.js';
-import { quantile } from '../../src/engine/stats/quantile.js';
-import { seededRandom, shuffle } from '../../src/engine/stats/random.js';
-import { rateEstimate, summarise, summariseByGroup } from '../../src/engine/stats/summary.js';
+import { measureSets } from '../../engine/conformal/sets/measure.js';
+import { binomialQuantiles } from '../../engine/stats/floor.js';
+import { meanGap, rateGap } from '../../engine/stats/gap.js';
+import { quantile } from '../../engine/stats/quantile.js';
+import { seededRandom, shuffle } from '../../engine/stats/random.js';
+import { rateEstimate, summarise, summariseByGroup } from '../../engine/stats/summary.js';
 import { average, experimentOn, seeds, simulate } from './simulate.js';
 
 const settings = { seed: 0, minGroup: 30 };

@@ -1,9 +1,9 @@
 // Each method's promise, averaged over seeded simulations.
 import { describe, expect, it } from 'vitest';
-import { METHOD_NAMES } from '../../src/engine/methods/index.js';
-import { decompose } from '../../src/engine/sets/decompose.js';
-import { seededRandom, shuffle } from '../../src/engine/stats/random.js';
-import { summariseByGroup } from '../../src/engine/stats/summary.js';
+import { METHOD_NAMES } from '../../engine/conformal/methods/index.js';
+import { decompose } from '../../engine/conformal/sets/decompose.js';
+import { seededRandom, shuffle } from '../../engine/stats/random.js';
+import { summariseByGroup } from '../../engine/stats/summary.js';
 import { average, experimentOn, seeds, simulate } from './simulate.js';
 
 const withFeature = (data) => ({

@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'npyjs';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { METHOD_NAMES } from '../../src/engine/methods/index.js';
-import { predict } from '../../src/runtime/predict.js';
-import { Session } from '../../src/runtime/session.js';
+import { METHOD_NAMES } from '../../engine/conformal/methods/index.js';
+import { predict } from '../../engine/runtime/predict.js';
+import { Session } from '../../engine/runtime/session.js';
 import { analyse, codesOf, fairset, rowOf, scratch } from '../support/run.js';
 import { asSource, average, simulate } from './simulate.js';
 

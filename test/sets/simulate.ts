@@ -1,6 +1,6 @@
 import { predictions } from '../../bench/workloads.mjs';
-import { Experiment } from '../../src/engine/sets/experiment.js';
-import { Scorer } from '../../src/engine/scores/scorer.js';
+import { Experiment } from '../../engine/conformal/sets/experiment.js';
+import { Scorer } from '../../engine/conformal/scores/scorer.js';
 
 /** A simulated classifier's rows. `decimals` rounds the probabilities, which makes ties. */
 export function simulate({ decimals, ...shape }: any) {

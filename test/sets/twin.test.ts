@@ -1,8 +1,8 @@
 // The engine against a twin that sorts every row, scores every label and builds every set.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { sizeCurves } from '../../src/engine/methods/size-curves.js';
-import { streamKey, uniformAt } from '../../src/engine/stats/random.js';
+import { sizeCurves } from '../../engine/conformal/methods/size-curves.js';
+import { streamKey, uniformAt } from '../../engine/stats/random.js';
 import { experimentOn, simulate, specOf } from './simulate.js';
 
 function scoreRow(data, row, spec, seed) {

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
-import { Session } from '../../src/runtime/session.js';
+import { Session } from '../../engine/runtime/session.js';
 import { root } from './needs.js';
 
 export const cli = path.join(root, 'dist/cli.js');

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { threadHasher } from '../../src/tables/hash-thread.js';
+import { threadHasher } from '../../engine/tables/hash-thread.js';
 import { describeWith, root, sharedData } from '../support/needs.js';
 import { analyse, codesOf, fairset, rowOf, sample, scratch } from '../support/run.js';
 import { csv, fixture, inputsOf } from './read.js';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readTimes } from '../../src/tables/times.js';
+import { readTimes } from '../../engine/inputs/times.js';
 import { contentOf, csv, fixture, inputsOf, namesOf, predictionsOf, problemOf } from './read.js';
 
 const lines = readFileSync(fixture('clean.csv'), 'utf8').trim().split('\n').slice(1);

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { count } from '../../src/core/words.js';
-import { limitOf } from '../../src/tables/limits.js';
+import { count } from '../../engine/core/words.js';
+import { limitOf } from '../../engine/tables/limits.js';
 import { root } from '../support/needs.js';
 import { csv, inputsOf, predictionsOf, problemOf } from './read.js';
 

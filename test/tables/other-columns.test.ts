@@ -1,10 +1,10 @@
 // Times, features, finished sets, and rows with no label.
 import { describe, expect, it } from 'vitest';
-import { readFeatures } from '../../src/tables/features.js';
-import { readNewRows } from '../../src/tables/read-new-rows.js';
-import { readSets } from '../../src/tables/read-sets.js';
-import { parseSet } from '../../src/tables/set-cell.js';
-import { readTimes } from '../../src/tables/times.js';
+import { readFeatures } from '../../engine/inputs/features.js';
+import { readNewRows } from '../../engine/inputs/read-new-rows.js';
+import { readSets } from '../../engine/inputs/read-sets.js';
+import { parseSet } from '../../engine/inputs/set-cell.js';
+import { readTimes } from '../../engine/inputs/times.js';
 import { codesOf, sample } from '../support/run.js';
 import { csv, inputsOf, namesOf, predictionsOf, problemOf, tableOf } from './read.js';
 

@@ -5,9 +5,9 @@ import { build } from 'esbuild';
 import fc from 'fast-check';
 import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { expect, it } from 'vitest';
-import { InputError } from '../../src/core/problem.js';
-import { parseNumber } from '../../src/tables/cells.js';
-import { openTable } from '../../src/tables/open.js';
+import { InputError } from '../../engine/core/problem.js';
+import { parseNumber } from '../../engine/tables/cells.js';
+import { openTable } from '../../engine/tables/open.js';
 import { root } from '../support/needs.js';
 import { analyse, scratch } from '../support/run.js';
 import { contentOf, csv, fixture, inputsOf, namesOf, problemOf } from './read.js';
@@ -78,7 +78,7 @@ it('reads the same on any number of threads', async () => {
   });
   const threadScript = path.join(folder, 'thread.mjs');
   await build({
-    entryPoints: [path.join(root, 'src/tables/thread.ts')],
+    entryPoints: [path.join(root, 'engine/tables/thread.ts')],
     bundle: true,
     platform: 'node',
     format: 'esm',

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { Session } from '../../src/runtime/session.js';
-import { readPredictions } from '../../src/tables/read-predictions.js';
+import { Session } from '../../engine/runtime/session.js';
+import { readPredictions } from '../../engine/inputs/read-predictions.js';
 import { root } from '../support/needs.js';
 
 export const fixture = (name: string) => path.join(root, 'test/fixtures/tables', name);

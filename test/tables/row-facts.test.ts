@@ -1,9 +1,9 @@
 // Groups, splits and units, on tables that need no probabilities.
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readNumbers } from '../../src/tables/numbers.js';
-import { groupCandidates, readRowFacts } from '../../src/tables/roles/facts.js';
-import { openRows } from '../../src/tables/roles/rows.js';
+import { readNumbers } from '../../engine/tables/numbers.js';
+import { groupCandidates, readRowFacts } from '../../engine/inputs/roles/facts.js';
+import { openRows } from '../../engine/inputs/roles/rows.js';
 import { codesOf, sample, scratch } from '../support/run.js';
 import { contentOf, csv, inputsOf, namesOf, predictionsOf, problemOf, tableOf } from './read.js';
 

@@ -1,6 +1,6 @@
 // Classes, probabilities and labels.
 import { describe, expect, it } from 'vitest';
-import { readPredictions } from '../../src/tables/read-predictions.js';
+import { readPredictions } from '../../engine/inputs/read-predictions.js';
 import { codesOf } from '../support/run.js';
 import { contentOf, csv, inputsOf, predictionsOf, problemOf } from './read.js';
 

@@ -6,9 +6,9 @@ import {
   methodColumn,
   sizeColumn,
   sizeGapColumn,
-} from '../../src/report/columns.js';
-import { drawSections, erase } from '../../src/views/draw.js';
-import * as v from '../../src/views/index.js';
+} from '../../engine/report/columns.js';
+import { drawSections, erase } from '../../views/draw.js';
+import * as v from '../../views/index.js';
 
 const about = (value, half, floor?) => ({ value, low: value - half, high: value + half, ...(floor && { floor }) });
 const METHODS = ['marginal', 'equal-size'];

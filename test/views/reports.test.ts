@@ -1,7 +1,7 @@
 // Each analysis's view, drawn from a real report in Chromium.
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { readCatalog } from '../../src/runtime/catalog.js';
+import { readCatalog } from '../../engine/runtime/catalog.js';
 import { violations } from '../support/accessibility.mjs';
 import { awkwardCsv } from '../support/awkward.mjs';
 import { launchBrowser } from '../support/editor.mjs';

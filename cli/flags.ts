@@ -1,0 +1,62 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { AnalysisInfo, OptionInfo } from '../engine/core/request.js';
+import { flagOf } from '../engine/core/words.js';
+
+const offFlagOf = (name: string) => flagOf(name).replace('--', '--no-');
+
+/** An option as it would be typed, with double quotes because every shell knows them. */
+export function typedFlag(name: string, value: unknown): string {
+  if (typeof value === 'boolean') return value ? flagOf(name) : offFlagOf(name);
+  const text = [value].flat().map(String).join(',');
+  const isPlain = /^[\p{L}\p{N}_.,:/+-]+$/u.test(text);
+  return `${flagOf(name)}=${isPlain ? text : `"${text.replace(/["$`\\]/g, '\\$&')}"`}`;
+}
+
+function parseValue(text: string, { type }: OptionInfo): unknown {
+  if (type === 'string') return text;
+  if (text.trim() === '' || Number.isNaN(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+/** Both forms work, so that a report's options can be typed back in. Help lists the one that changes the default. */
+function toSwitches({ name, help, default: preset }: OptionInfo): Option[] {
+  return [
+    new Option(flagOf(name), help).hideHelp(preset === true),
+    new Option(offFlagOf(name), `Turns off: ${help}`).hideHelp(preset !== true),
+  ];
+}
+
+function toFlag(option: OptionInfo): Option {
+  const flag = flagOf(option.name);
+  const notes = [
+    option.choices && `One ${option.list ? 'or more ' : ''}of ${option.choices.join(', ')}.`,
+    option.default !== undefined && `Default: ${[option.default].flat().map(String).join(',')}.`,
+  ];
+  const placeholder = (option.names ?? (option.type === 'string' ? 'name' : 'number')) + (option.list ? 's' : '');
+  return new Option(`${flag} <${placeholder}>`, [option.help, ...notes].filter(Boolean).join(' ')).argParser(
+    (text: string, earlier: unknown) => {
+      if (!option.list) return parseValue(text, option);
+      const items = text === '' ? [] : text.split(',').map((item) => parseValue(item.trim(), option));
+      return [...((earlier as unknown[] | undefined) ?? []), ...items];
+    },
+  );
+}
+
+/** Declares a command with a flag for each option, the output flags and the examples. */
+export function declareCommand(program: Command, info: AnalysisInfo): Command {
+  const command = program.command(info.name).description(info.question);
+  for (const option of info.options.filter(({ type }) => type !== 'object')) {
+    for (const flag of option.type === 'boolean' ? toSwitches(option) : [toFlag(option)]) command.addOption(flag);
+  }
+  return command
+    .option('--json', 'Print the report as JSON instead of tables.')
+    .option('--out <file>', 'Save the report as .fairset.json, .md or .html.')
+    .option('--details', 'Print every table, and every row of each.')
+    .addHelpText('after', `\nExamples:\n${info.examples.map((example) => `  fairset ${example}`).join('\n')}`);
+}
+
+/** The analysis's options that the user typed; the schema supplies the defaults. */
+export function givenOptions(command: Command, info: AnalysisInfo): Record<string, unknown> {
+  const given = info.options.filter(({ name }) => command.getOptionValueSource(name) === 'cli');
+  return Object.fromEntries(given.map(({ name }) => [name, command.getOptionValue(name) as unknown]));
+}

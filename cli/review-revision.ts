@@ -1,0 +1,26 @@
+import { spawnSync } from 'node:child_process';
+import { basename, dirname, resolve } from 'node:path';
+import { InputError } from '../engine/core/problem.js';
+import { parseReport } from '../engine/report/parse.js';
+import { refuseOversized } from '../engine/report/size.js';
+import type { Outcome } from '../engine/runtime/outcome.js';
+import { decodeText } from '../engine/runtime/review/read-text.js';
+
+/** The report at `path`, as Git has it at `revision`. `name` is what messages call it. */
+export function openRevision(path: string, revision: string, name: string): Outcome {
+  const folder = dirname(resolve(path));
+  const git = spawnSync('git', ['cat-file', 'blob', '--end-of-options', `${revision}:./${basename(path)}`], {
+    cwd: folder,
+    maxBuffer: Infinity,
+  });
+  if (git.status !== 0) {
+    const reason =
+      git.error?.message ??
+      String(git.stderr)
+        .trim()
+        .replace(/^fatal: /, '');
+    throw new InputError('no-revision', `Git cannot give ${name} (${reason}). Commit it first, or name two reports.`);
+  }
+  refuseOversized(git.stdout.length, name);
+  return { report: parseReport(decodeText(git.stdout), name), folder };
+}

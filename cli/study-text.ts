@@ -1,0 +1,53 @@
+// A model run on standard error: its estimate, its live progress and its totals.
+import stringWidth from 'string-width';
+import type { RunEstimate, RunProgress } from '../engine/core/model-run.js';
+import type { Progress } from '../engine/core/progress.js';
+import { estimateFacts, progressFacts, progressGrid } from '../engine/core/run-words.js';
+import { percent } from '../engine/core/words.js';
+import { printable } from './terminal.js';
+
+function aligned(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0].map((_, i) => Math.max(...cells.map((row) => stringWidth(row[i]))));
+  const padded = (cell: string, i: number) => cell + ' '.repeat(widths[i] - stringWidth(cell));
+  return cells.map((row) => row.map(padded).join('  ').trimEnd());
+}
+
+export function estimateText(estimate: RunEstimate): string {
+  const example = estimate.example.split('\n').map((line) => `  | ${printable(line)}`);
+  const notes = estimate.notes.map(({ level, text }) => `${level === 'info' ? 'Note' : 'Warning'}: ${printable(text)}`);
+  return ['An example prompt:', ...example, '', ...aligned(estimateFacts(estimate)), '', ...notes, ''].join('\n');
+}
+
+export const summaryText = (run: RunProgress, log: string): string =>
+  `${aligned([...progressFacts(run), ['Log', log]]).join('\n')}\n`;
+
+function runLines(run: RunProgress, room: number): string[] {
+  const facts = [...aligned(progressFacts(run)), run.waiting ?? ''];
+  const grid = aligned(progressGrid(run));
+  const fits = Math.max(0, room - facts.length);
+  return [...facts, ...(grid.length <= fits ? grid : [...grid.slice(0, Math.max(0, fits - 1)), '…'])];
+}
+
+/** Lines that are redrawn in place, on a terminal only. */
+export class LiveText {
+  #drawn = 0;
+
+  show({ stage, fraction, run }: Progress): void {
+    if (!process.stderr.isTTY) return;
+    const title = printable(stage) + (fraction === undefined ? '' : ` ${percent(fraction, 0)}`);
+    const lines = [title, ...(run ? runLines(run, (process.stderr.rows || 24) - 2) : [])];
+    // Wrapping is off while they are written, so that each line takes one row.
+    process.stderr.write(`${this.#erase()}\x1b[?7l${lines.join('\n')}\n\x1b[?7h`);
+    this.#drawn = lines.length;
+  }
+
+  clear(): void {
+    process.stderr.write(this.#erase());
+    this.#drawn = 0;
+  }
+
+  #erase(): string {
+    return this.#drawn > 0 ? `\x1b[${this.#drawn}F\x1b[J` : '';
+  }
+}

@@ -1,0 +1,59 @@
+import { NO_LABEL, Part } from '../../core/columns.js';
+import { info } from '../../core/finding.js';
+import { InputError } from '../../core/problem.js';
+import { count, quoted } from '../../core/words.js';
+import { measureSets } from '../../conformal/sets/measure.js';
+import { pick, range } from '../../stats/arrays.js';
+import { groupingOf } from '../../stats/by-group.js';
+import type { Result } from '../../report/report.js';
+import { readSets } from '../../inputs/read-sets.js';
+import type { Inputs } from '../../tables/table.js';
+import { groupFindings } from '../group-findings.js';
+import type { AuditOptions } from './audit.js';
+import { classTables } from './class-tables.js';
+import { fallsShort, groupShortfall, shortfallFindings } from './coverage-findings.js';
+import { groupTables, methodsTable } from './method-tables.js';
+import { sizeVerdict } from './verdict.js';
+
+const METHOD = 'given';
+
+/** The audit of sets that another tool made. Nothing is calibrated, so every row that is not set aside is a test row. */
+export async function auditGivenSets(inputs: Inputs, options: AuditOptions & { sets: string }): Promise<Result> {
+  const { alpha, seed, minGroup } = options;
+  const { table, groups, parts, units, labels, classes, sizes, covered, roles, findings } = await readSets(
+    inputs,
+    options,
+  );
+  const rows = range(labels.length).filter((row) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test));
+  if (rows.length === 0) throw new InputError('too-few-rows', `${table.name} has no labelled test rows to audit.`);
+
+  const grouping = groupingOf({ groups, units }, rows);
+  const counts = { sizes: Uint16Array.from(pick(sizes, rows)), covered: pick(covered, rows) };
+  const sets = { name: METHOD, counts, ...measureSets(counts, grouping, options) };
+  const test = { grouping, groupNames: groups.levels, labels: pick(labels, rows), classNames: classes, alpha };
+  const named = { names: groups.levels, columns: roles.group };
+  const byClass = classTables([sets], test);
+  const scope = `The sets in ${quoted(roles.sets)} are audited as they are, on ${count(rows.length)} of ${count(labels.length)} rows. No option about methods, scores or repeats applies: for those, audit the probabilities.`;
+  return {
+    verdict: [sizeVerdict(METHOD, sets, named), groupShortfall(sets, named, alpha)].filter(Boolean).join(' '),
+    recommendation: {
+      method: METHOD,
+      text: 'No other method can be tried without the probabilities behind these sets.',
+    },
+    options: { alpha, seed, minGroup, ...roles },
+    findings: [
+      ...findings.filter(({ code }) => code !== 'random-split'),
+      info('given-sets', scope),
+      ...shortfallFindings(sets, named, alpha, fallsShort(sets.coverage!, alpha)),
+      ...groupFindings(groups.levels, sets.sizeByGroup, minGroup),
+      ...byClass.findings,
+    ],
+    guarantees: [
+      {
+        method: METHOD,
+        text: 'Only what the tool that made them promises. Rows that it calibrated on will look better than new ones.',
+      },
+    ],
+    tables: { methods: methodsTable([sets], test), ...groupTables([sets], test), ...byClass.tables },
+  };
+}

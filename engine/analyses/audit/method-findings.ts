@@ -1,0 +1,200 @@
+// What a reader must know about how the methods were calibrated.
+import { isReal } from '../../core/estimate.js';
+import { type Finding, info, warning } from '../../core/finding.js';
+import { count, listOf, percent, plural, quoted } from '../../core/words.js';
+import { DEFAULT_MEAN_SIZE } from '../../conformal/methods/adaptive-level.js';
+import { NULL_CLUSTER, ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
+import { METHODS } from '../../conformal/methods/index.js';
+import { NEIGHBOUR_ROWS } from '../../conformal/methods/localized.js';
+import { tally } from '../../stats/arrays.js';
+import { conformalRank, rowsNeeded } from '../../conformal/threshold.js';
+import { describeGap } from '../../report/format.js';
+import type { Prepared } from '../sets/prepare.js';
+import type { AuditOptions } from './audit.js';
+import type { Audited } from './audited.js';
+
+/** Ties are reported when they lift coverage on the calibration rows by more than this. */
+const TIE_LIFT = 0.01;
+/** No mistake in so many rows is more likely a wrong column than a perfect model. */
+const FLAWLESS_ROWS = 100;
+
+const namesWhere = <Value>(names: string[], values: ArrayLike<Value>, test: (value: Value) => boolean) =>
+  names.filter((_, i) => test(values[i])).map(quoted);
+
+function infiniteThresholds({ name, fitted, rule, training }: Audited, { predictions, options }: Prepared): Finding[] {
+  const { calibration, groupCount } = training;
+  const needed = `α = ${options.alpha} needs at least ${plural(rowsNeeded(options.alpha), 'calibration row')}`;
+  const found = (text: string) => [warning('infinite-threshold', `${name}: ${text}`)];
+  const unbounded = (thresholds: number[], names: string[], rows: Int32Array) =>
+    names.flatMap((key, i) => (thresholds[i] === Infinity ? [`${quoted(key)} (${plural(rows[i], 'row')})`] : []));
+  if (fitted.byGroup) {
+    const groups = unbounded(fitted.byGroup, predictions.groups.levels, tally(calibration.groups, groupCount));
+    return groups.length === 0
+      ? []
+      : found(
+          `every label is in the sets of ${listOf(groups, 10)}. ${needed} for each threshold: collect more, or merge groups.`,
+        );
+  }
+  if (fitted.byLabel) {
+    const classes = unbounded(
+      fitted.byLabel,
+      predictions.classes,
+      tally(calibration.labels, predictions.classes.length),
+    );
+    return classes.length === 0
+      ? []
+      : found(
+          `every set holds ${listOf(classes, 10)}. ${needed} for each threshold: collect more, or use label-weighted.`,
+        );
+  }
+  if (rule.byRow) {
+    const full = rule.byRow.filter((threshold) => threshold === Infinity).length;
+    return full === 0
+      ? []
+      : found(
+          `${percent(full / rule.byRow.length)} of test rows have too few neighbours and get every label. Name fewer --features.`,
+        );
+  }
+  if (fitted.threshold !== Infinity || name === 'average-k') return [];
+  if (name === 'label-weighted')
+    return found(
+      'every set holds every label, because some classes have too few calibration rows. Collect more, or raise α.',
+    );
+  return found(
+    `every set holds every label. ${needed}, and there ${calibration.index.length === 1 ? 'is' : 'are'} ${count(calibration.index.length)}.`,
+  );
+}
+
+function ties({ fitted, training }: Audited, alpha: number): Finding[] {
+  const { scores } = training.calibration;
+  let covered = 0;
+  for (let i = 0; i < scores.length; i++) covered += +(scores[i] <= fitted.threshold);
+  if ((covered - conformalRank(scores.length, alpha)) / scores.length <= TIE_LIFT) return [];
+  const text = `Many rows tie at the threshold, which lifts coverage on the calibration rows to ${percent(covered / scores.length)} and makes sets larger. A randomised score, such as --score aps, breaks ties.`;
+  return [warning('ties', text)];
+}
+
+function emptySets(audited: Audited[], { options }: Prepared): Finding[] {
+  const counts = audited
+    .filter(({ counts }) => counts.empty > 0)
+    .map(({ name, counts }) => `${name} ${count(counts.empty)}`);
+  if (counts.length === 0) return [];
+  const fate =
+    options.empty === 'fill'
+      ? 'were given the likeliest label (--empty keep leaves them)'
+      : 'were kept, and count as misses';
+  return [
+    info(
+      'empty-sets',
+      `Of ${count(audited[0].counts.sizes.length)} test rows, some had empty sets, which ${fate}: ${counts.join(', ')}.`,
+    ),
+  ];
+}
+
+function gapLeftOpen({ name, sizeGap }: Audited, marginal: Audited, { options }: Prepared): Finding[] {
+  if (name !== 'equal-size' || options.strength !== 1 || !sizeGap || !marginal.sizeGap) return [];
+  if (!isReal(sizeGap.gap) || sizeGap.gap.value < marginal.sizeGap.gap.value / 2) return [];
+  const text = `equal-size leaves a size gap of ${describeGap(sizeGap.gap, 'labels')}. It needs enough tuning rows in each group, and scores that are not heavily tied: collect more rows, or try --score aps.`;
+  return [warning('gap-left-open', text)];
+}
+
+/** For an analysis that rests on one threshold: sets that hold every label have no gap, and that is no good news. */
+export const marginalFindings = (sets: Audited, prepared: Prepared): Finding[] => [
+  ...infiniteThresholds({ ...sets, name: 'marginal', fitted: { threshold: sets.fitted.threshold } }, prepared),
+  ...ties(sets, prepared.options.alpha),
+];
+
+function particulars({ name, fitted, training }: Audited, { predictions, options }: Prepared): Finding[] {
+  const { clusters, byLabel, level, budget, bandwidth } = fitted;
+  if (clusters?.includes(NULL_CLUSTER)) {
+    const rare = namesWhere(
+      byLabel ? predictions.classes : predictions.groups.levels,
+      clusters,
+      (cluster) => cluster === NULL_CLUSTER,
+    );
+    return [
+      info(
+        'null-cluster',
+        `${name}: with under ${ROWS_TO_CLUSTER} tuning rows, ${listOf(rare)} could not be clustered and took the marginal threshold.`,
+      ),
+    ];
+  }
+  if (level !== undefined) {
+    return [
+      info(
+        'backward-level',
+        `backward: every set has ${plural(fitted.atLeast ?? 0, 'label')}, at a mean level of ${percent(level)}, so it promises about ${percent(1 - level)} coverage.`,
+      ),
+    ];
+  }
+  if (budget && budget.meanSize > (options.size ?? DEFAULT_MEAN_SIZE)) {
+    return [
+      warning(
+        'size-unreachable',
+        `${name}: even its smallest valid sets average ${budget.meanSize.toFixed(2)} labels, more than the ${options.size ?? DEFAULT_MEAN_SIZE} asked for. Raise --size.`,
+      ),
+    ];
+  }
+  if (bandwidth !== undefined && training.calibration.index.length > NEIGHBOUR_ROWS) {
+    return [
+      info(
+        'localized-rows',
+        `${name} weighs ${count(NEIGHBOUR_ROWS)} of the calibration rows. Its guarantee holds for any number.`,
+      ),
+    ];
+  }
+  return [];
+}
+
+/** `marginal` is the reference, whether or not it is among `audited`. */
+export function methodFindings(audited: Audited[], marginal: Audited, prepared: Prepared<AuditOptions>): Finding[] {
+  const { predictions, options, experiment } = prepared;
+  const findings = [
+    ...audited.flatMap((method) => infiniteThresholds(method, prepared)),
+    ...ties(marginal, options.alpha),
+    ...audited.flatMap((method) => gapLeftOpen(method, marginal, prepared)),
+    ...emptySets(audited, prepared),
+    ...audited.flatMap((method) => particulars(method, prepared)),
+  ];
+  const { ranks } = marginal.training.calibration;
+  if (ranks.length >= FLAWLESS_ROWS && ranks.every((rank) => rank === 1)) {
+    const text = `${quoted(options.label ?? 'label')} is the likeliest class in every calibration row. If it holds the model's prediction, name the true label with --label; if the model was trained on these rows, audit others.`;
+    findings.push(warning('flawless-model', text));
+  }
+  const unbounded = (options.alphas ?? []).filter(
+    (alpha) => alpha !== options.alpha && rowsNeeded(alpha) > ranks.length,
+  );
+  if (unbounded.length > 0) {
+    const needed = count(rowsNeeded(Math.min(...unbounded)));
+    findings.push(
+      warning(
+        'infinite-threshold',
+        `At α = ${listOf(unbounded.map(String))} every set holds every label: that takes up to ${needed} calibration rows.`,
+      ),
+    );
+  }
+  const uncalibrated = namesWhere(
+    predictions.classes,
+    tally(marginal.training.calibration.labels, predictions.classes.length),
+    (rows) => rows === 0,
+  );
+  if (uncalibrated.length > 0) {
+    findings.push(
+      warning(
+        'class-not-calibrated',
+        `No calibration row has the class ${listOf(uncalibrated)}. It can still be in a set, but nothing is known of its coverage.`,
+      ),
+    );
+  }
+  const borrowers = audited.filter(({ name }) => METHODS[name].needsTuning).map(({ name }) => name);
+  if (experiment.borrowsTuningRows && (borrowers.length > 0 || experiment.split.tuning.length > 0)) {
+    const who = experiment.split.tuning.length > 0 ? 'the score' : listOf(borrowers);
+    findings.push(
+      info(
+        'borrowed-tuning',
+        `The input has no tuning rows, so 30% of the calibration rows were set aside for ${who}.`,
+      ),
+    );
+  }
+  return findings;
+}

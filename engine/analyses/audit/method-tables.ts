@@ -1,0 +1,134 @@
+// The audit's main tables: methods, groups and the sizes of their sets.
+import type { SetSizes } from '../../conformal/sets/count.js';
+import type { Estimate } from '../../core/estimate.js';
+import { METHODS, type MethodName } from '../../conformal/methods/index.js';
+import { type Measurement, sizeEstimate } from '../../conformal/sets/measure.js';
+import { rateEstimate, wilson } from '../../stats/summary.js';
+import {
+  column,
+  coverageColumn,
+  coverageGapColumn,
+  groupColumn,
+  methodColumn,
+  rowsColumn,
+  sizeColumn,
+  sizeGapColumn,
+  worstCoverageColumn,
+} from '../../report/columns.js';
+import type { Column, ReportTable, Row } from '../../report/report.js';
+import type { MeasuredSets, TestRows } from './audited.js';
+
+/** The five figures by which any sets are judged. */
+export const figureColumns = (alpha: number): Record<string, Column> => ({
+  sizeGap: sizeGapColumn,
+  coverageGap: coverageGapColumn,
+  size: sizeColumn,
+  coverage: coverageColumn(alpha),
+  worstCoverage: worstCoverageColumn,
+});
+
+export const figuresOf = ({ sizeGap, coverageGap, size, coverage, worst }: Measurement) => ({
+  sizeGap: sizeGap?.gap ?? null,
+  coverageGap: coverageGap?.gap ?? null,
+  size,
+  coverage,
+  worstCoverage: worst?.coverage ?? null,
+});
+
+export function methodsTable(audited: MeasuredSets[], { alpha }: TestRows): ReportTable {
+  return {
+    title: 'Methods',
+    keys: ['method'],
+    columns: {
+      method: methodColumn,
+      ...figureColumns(alpha),
+      needsGroup: column('Needs group', 'name', "Whether a new row's group must be known to make its set."),
+    },
+    rows: audited.map((sets) => ({
+      method: sets.name,
+      ...figuresOf(sets),
+      needsGroup: sets.name in METHODS ? METHODS[sets.name as MethodName].needsGroup === true : null,
+    })),
+  };
+}
+
+/** The upper ends of the histogram's bins. */
+const SIZE_BINS = [0, 1, 2, 3, 4, 5, 6, 7, 10, 20, 50, 200, Infinity];
+const HISTOGRAM_GROUPS = 50;
+
+function binName(bin: number): string {
+  const [from, to] = [bin === 0 ? 0 : SIZE_BINS[bin - 1] + 1, SIZE_BINS[bin]];
+  return from === to ? String(to) : to === Infinity ? `${from}+` : `${from}–${to}`;
+}
+
+const BIN_OF_SIZE = Uint8Array.from({ length: 202 }, (_, size) => SIZE_BINS.findIndex((end) => size <= end));
+
+function histograms(sizes: SetSizes, { codes, count }: TestRows['grouping']): Int32Array[] {
+  const byGroup = Array.from({ length: count }, () => new Int32Array(SIZE_BINS.length));
+  for (let i = 0; i < sizes.length; i++) byGroup[codes[i]][BIN_OF_SIZE[Math.min(sizes[i], BIN_OF_SIZE.length - 1)]]++;
+  return byGroup;
+}
+
+function surplusOf({ value, low, high }: Estimate, share: number, target: number): Estimate {
+  return { value: share * (value - target), low: share * (low - target), high: share * (high - target) };
+}
+
+export function groupTables(audited: MeasuredSets[], { grouping, groupNames, alpha }: TestRows) {
+  const [groupRows, sizeRows]: Row[][] = [[], []];
+  for (const { name: method, counts, coverageByGroup, sizeByGroup } of audited) {
+    histograms(counts.sizes, grouping).forEach((histogram, g) => {
+      const group = groupNames[g];
+      const { rows, n } = coverageByGroup[g];
+      const coverage = rateEstimate(coverageByGroup[g]);
+      groupRows.push({
+        method,
+        group,
+        n: rows,
+        ...(grouping.units && { people: n }),
+        coverage,
+        size: sizeEstimate(sizeByGroup[g]),
+        singletons: wilson((histogram[1] / rows) * n, n),
+        surplus: coverage && surplusOf(coverage, rows / counts.sizes.length, 1 - alpha),
+      });
+      if (groupNames.length > HISTOGRAM_GROUPS) return;
+      histogram.forEach(
+        (sets, bin) => sets > 0 && sizeRows.push({ method, group, size: binName(bin), share: sets / rows }),
+      );
+    });
+  }
+  const groups: ReportTable = {
+    title: 'Groups',
+    keys: ['method', 'group'],
+    columns: {
+      method: methodColumn,
+      group: groupColumn,
+      n: rowsColumn,
+      ...(grouping.units && { people: column('People', 'count', 'How many people those rows are about.') }),
+      coverage: coverageColumn(alpha),
+      size: sizeColumn,
+      singletons: column('One label', 'rate', 'The share of sets that hold exactly one label.'),
+      surplus: {
+        ...column(
+          'Surplus',
+          'points',
+          "The group's share of rows times its coverage above target: who makes up for whom.",
+        ),
+        detail: true,
+      },
+    },
+    rows: groupRows,
+  };
+  const sizes: ReportTable = {
+    title: 'Set sizes',
+    detail: true,
+    keys: ['method', 'group', 'size'],
+    columns: {
+      method: methodColumn,
+      group: groupColumn,
+      size: column('Labels', 'name', 'The number of labels in a set.'),
+      share: column('Share', 'rate', "The share of the group's sets that have this size."),
+    },
+    rows: sizeRows,
+  };
+  return { groups, sizes };
+}

@@ -1,0 +1,109 @@
+// What the diagnostics found, in sentences that the verdict, the findings and the checklist share.
+import { isReal } from '../../core/estimate.js';
+import { type Finding, info, warning } from '../../core/finding.js';
+import { chanceText, listOf, percent, quoted, targetOf } from '../../core/words.js';
+import { rateEstimate, type Summary } from '../../stats/summary.js';
+import { describeGap, formatRate } from '../../report/format.js';
+import { groupPhrase } from '../gap-words.js';
+import { type Diagnosis, EVERY_GROUP, LEVEL, type Partition } from './diagnosis.js';
+import type { Described } from './hidden.js';
+import type { NamedStratum } from './strata.js';
+import type { Examined } from './subjects.js';
+
+const coverageText = (summary: Summary): string => formatRate(rateEstimate(summary));
+
+const lowList = (low: NamedStratum[], nameOf: (name: string) => string) =>
+  listOf(
+    low.map(({ name, summary }) => `${nameOf(name)} at ${coverageText(summary)}`),
+    3,
+  );
+
+export const groupName = ({ read }: Examined, name: string): string =>
+  read.groups.levels.length > 1 && name !== EVERY_GROUP ? groupPhrase(read.roles.group, name) : 'all rows together';
+
+export const lowGroups = ({ groups, strata }: Diagnosis, examined: Examined): string =>
+  `Covered less than the ${targetOf(strata.law.alpha)} target, by more than chance explains: ${lowList(groups.low, (name) => groupName(examined, name))}.`;
+
+const lowClasses = ({ low }: Partition) => `Some true classes are under-covered: ${lowList(low, quoted)}.`;
+
+function traitsText({ traits }: Described): string {
+  if (traits.length === 0) return 'No single feature sets them apart.';
+  const each = traits.map(
+    ({ text, among, elsewhere }) => `${text} (${percent(among, 0)} of them, ${percent(elsewhere, 0)} of the rest)`,
+  );
+  return `They tend to have ${listOf(each)}.`;
+}
+
+export const dependsOnFeatures = ({ hidden }: Diagnosis): boolean => hidden !== undefined && hidden.p <= LEVEL;
+
+/** The poorly covered rows that a search found, if one did. */
+function hiddenRows(diagnosis: Diagnosis): string | undefined {
+  const { hidden, overall } = diagnosis;
+  if (!hidden || !dependsOnFeatures(diagnosis) || !isReal(hidden.worstServedShortfall)) return undefined;
+  const { summary } = hidden.worstServed;
+  return `The features single out ${percent(summary.rows / overall.rows, 0)} of rows with ${coverageText(summary)} coverage. ${traitsText(hidden.worstServed)}`;
+}
+
+export function slabRows({ hidden }: Diagnosis): string | undefined {
+  if (!hidden || !isReal(hidden.slabShortfall)) return undefined;
+  const { slab, slabShortfall } = hidden;
+  return `The worst slab holds ${percent(slab.share, 0)} of the rows that the search did not see, and is short by ${describeGap(slabShortfall!, 'points')}. ${traitsText(slab)}`;
+}
+
+export function diagnosisFindings(diagnosis: Diagnosis, examined: Examined): Finding[] {
+  const { subject, groups, classes, sizes, hidden } = diagnosis;
+  const isSets = examined.kind === 'sets';
+  const findings: Finding[] = [];
+  const add = (make: typeof info, code: string, text: string) => findings.push(make(code, `${subject.name}: ${text}`));
+  if (groups.low.length > 0) {
+    const remedy =
+      groups.strata.length < 2 || groups.low[0].name === EVERY_GROUP || subject.name.endsWith('mondrian')
+        ? 'The calibration rows may not be like the test rows; check for drift with monitor.'
+        : `A threshold for each group (${isSets ? 'mondrian' : 'split-mondrian or cqr-mondrian'}) covers every group; see with ${isSets ? 'audit what that does to set sizes' : 'intervals what that does to widths'}.`;
+    add(warning, 'low-group', `${lowGroups(diagnosis, examined)} ${remedy}`);
+  }
+  if (classes?.low.length) {
+    add(
+      warning,
+      'low-class',
+      `${lowClasses(classes)} class-conditional covers each one, and label-weighted their average.`,
+    );
+  }
+  if (sizes.strata.length > 1 && sizes.low.length > 0) {
+    const found = lowList(sizes.low, (name) => `${isSets ? 'size' : 'width'} ${name}`);
+    const remedy = isSets ? 'Try --score aps or raps.' : 'Try a better quantile model or --scale.';
+    add(
+      warning,
+      'low-size',
+      `${isSets ? 'Sets of some sizes' : 'Intervals of some widths'} deserve less trust than others: ${found}. ${remedy}`,
+    );
+  }
+  const [served, slab] = [hiddenRows(diagnosis), slabRows(diagnosis)];
+  if (hidden && dependsOnFeatures(diagnosis)) {
+    const ert = `Coverage depends on the features (p ${chanceText(hidden.p)}): ERT is ${describeGap(hidden.ert.l1, 'points')}.`;
+    const remedy = `Make those rows a group with its own threshold, or try ${isSets ? 'localized or --score aps' : 'cqr with a better quantile model'}.`;
+    if (served) add(warning, 'hidden-rows', `${ert} ${served} ${remedy}`);
+    else
+      add(
+        info,
+        'uneven-coverage',
+        `${ert} Even the worst-served rows cannot be told from the target, so most of it may be over-coverage.`,
+      );
+  }
+  if (slab) add(warning, 'worst-slab', slab);
+  return findings;
+}
+
+/** Who is under-covered, as far as the data show. */
+export function whoIsShort(diagnosis: Diagnosis, examined: Examined): string {
+  const { groups, classes, hidden, overall } = diagnosis;
+  const found = [
+    groups.low.length > 0 && lowGroups(diagnosis, examined),
+    classes?.low.length && lowClasses(classes),
+    hiddenRows(diagnosis) ?? slabRows(diagnosis),
+  ].filter(Boolean);
+  if (found.length > 0) return found.join(' ');
+
+  const where = [groups.strata.length > 1 && 'in any group', hidden && 'in any region of the features'].filter(Boolean);
+  return `Coverage is ${coverageText(overall)}, and no shortfall ${where.join(' or ') || 'overall'} is distinguishable from noise.`;
+}

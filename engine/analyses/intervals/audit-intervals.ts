@@ -1,0 +1,48 @@
+import { targetOf } from '../../core/words.js';
+import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
+import type { Result } from '../../report/report.js';
+import { readIntervals } from '../../inputs/read-intervals.js';
+import type { Inputs } from '../../tables/table.js';
+import type { Context } from '../analysis.js';
+import { groupFindings } from '../group-findings.js';
+import type { IntervalCalibration } from './calibration.js';
+import { intervalFindings, intervalVerdict, recommendIntervals } from './interval-findings.js';
+import { groupsTable, methodsTable } from './interval-tables.js';
+import type { IntervalsOptions } from './intervals.js';
+import { measureMethod } from './measured.js';
+import { chooseMethods, leadingMethod, prepareIntervals } from './prepare.js';
+import { foldsTable, repeatsTable } from './spread-tables.js';
+
+export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, context: Context): Promise<Result> {
+  const read = await readIntervals(inputs, given);
+  const methods = chooseMethods(read, given.methods);
+  const { alpha, seed, repeats, minGroup } = given;
+  const prepared = prepareIntervals(read, seed);
+  const measured = methods.map((name, i) => {
+    context.progress({ stage: `Calibrating ${name}`, fraction: i / methods.length });
+    return measureMethod(prepared, name, given);
+  });
+  const lead = measured[methods.indexOf(leadingMethod(methods))];
+  const calibration: IntervalCalibration = {
+    groups: read.groups.levels,
+    methods: Object.fromEntries(measured.map(({ name, fitted }) => [name, fitted])),
+  };
+  return {
+    verdict: intervalVerdict(lead, prepared),
+    recommendation: recommendIntervals(measured),
+    options: { ...given, ...read.roles, methods },
+    findings: [
+      ...read.findings,
+      ...groupFindings(read.groups.levels, lead.sizeByGroup, minGroup),
+      ...intervalFindings(measured, prepared, alpha),
+    ],
+    guarantees: methods.map((method) => ({ method, text: INTERVAL_METHODS[method].guarantee(targetOf(alpha)) })),
+    tables: {
+      methods: methodsTable(measured, alpha),
+      groups: groupsTable(measured, prepared, alpha),
+      ...(read.byFold && { folds: foldsTable(prepared, alpha) }),
+      ...(repeats > 1 && { repeats: repeatsTable(prepared, methods, given, context) }),
+    },
+    calibration,
+  };
+}

@@ -1,0 +1,115 @@
+import { isReal } from '../../core/estimate.js';
+import { type Finding, info, warning } from '../../core/finding.js';
+import { listOf, percent, plural, quoted, targetOf } from '../../core/words.js';
+import { chanceOfSoFew, IMPLAUSIBLE, independentRows } from '../../conformal/coverage-law/law.js';
+import { countIntervals, widen } from '../../conformal/intervals/bounds.js';
+import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
+import { mean, tally, pick } from '../../stats/arrays.js';
+import { summarise } from '../../stats/summary.js';
+import { rowsNeeded } from '../../conformal/threshold.js';
+import { formatCell, formatNumber, formatRate } from '../../report/format.js';
+import { gapSentence, groupAt } from '../gap-words.js';
+import { widthColumn } from './interval-tables.js';
+import type { CountedIntervals, MeasuredIntervals } from './measured.js';
+import type { PreparedIntervals } from './prepare.js';
+
+function coverageSentence({ name, coverageGap, coverageByGroup }: MeasuredIntervals, prepared: PreparedIntervals) {
+  const means = coverageByGroup.map((summary) => summary.mean);
+  const side = (group: number) => `${percent(means[group])} of ${groupAt(prepared.read, group)}`;
+  return gapSentence(coverageGap!, means, 'points', (a, b) => `The ${name} intervals cover ${side(a)} and ${side(b)}`);
+}
+
+export function intervalVerdict(lead: MeasuredIntervals, prepared: PreparedIntervals): string {
+  const { name, sizeGap, sizeByGroup, coverageGap, coverage, size } = lead;
+  const overall = `The ${name} intervals cover ${formatRate(coverage)} of test rows`;
+  if (!sizeGap || !coverageGap) {
+    const why =
+      sizeByGroup.length < 2 ? 'There are no groups to compare.' : 'Too few groups have enough rows to compare.';
+    return `${overall}, with a mean width of ${formatCell(size, widthColumn)}. ${why}`;
+  }
+  const means = sizeByGroup.map((summary) => summary.mean);
+  const width = (group: number) => formatNumber(means[group], 'number');
+  const widths =
+    sizeGap.gap.high === 0
+      ? `With ${name}, every row's interval is ${width(sizeGap.pair[0])} wide.`
+      : gapSentence(
+          sizeGap,
+          means,
+          'number',
+          (a, b) =>
+            `With ${name}, ${groupAt(prepared.read, a)} gets intervals ${width(a)} wide and ${groupAt(prepared.read, b)} gets ${width(b)}`,
+        );
+  return `${widths} ${coverageSentence(lead, prepared)}`;
+}
+
+export function recommendIntervals(measured: MeasuredIntervals[]): { method: string; text: string } {
+  const bounded = measured.filter(({ size }) => Number.isFinite(size?.value));
+  const sound = bounded.filter(({ name }) => name !== 'pooled');
+  const even = sound.filter(({ coverageGap }) => !isReal(coverageGap?.gap));
+  const blind = even.filter(({ name }) => !INTERVAL_METHODS[name].needsGroup);
+  const noGap = 'show no real coverage gap';
+  const tiers: [MeasuredIntervals[], string][] = [
+    [measured[0].coverageGap ? blind : [], `${noGap} and need no group`],
+    [measured[0].coverageGap ? even : [], noGap],
+    [sound, 'have a guarantee'],
+    [measured, 'were tried'],
+  ];
+  const [candidates, why] = tiers.find(([methods]) => methods.length > 0)!;
+  const { name } = candidates.reduce((best, next) => (mean(next.counts.sizes) < mean(best.counts.sizes) ? next : best));
+  return { method: name, text: `Use ${name}: of the methods that ${why}, its intervals are the narrowest.` };
+}
+
+/** Intervals that are endless or empty. */
+export function shapeFindings({ name, fitted, counts }: CountedIntervals, prepared: PreparedIntervals, alpha: number) {
+  const { read, data, split } = prepared;
+  const rows = tally(pick(data.groups, split.calibration), data.groupCount);
+  const endless = fitted.byGroup
+    ? read.groups.levels.flatMap((group, g) =>
+        fitted.byGroup![g] === Infinity ? [`${quoted(group)} (${plural(rows[g], 'row')})`] : [],
+      )
+    : fitted.threshold === Infinity
+      ? [`all rows (${plural(split.calibration.length, 'calibration row')})`]
+      : [];
+  const needed = `α = ${alpha} needs at least ${plural(rowsNeeded(alpha), 'calibration row')} for each threshold`;
+  const findings: Finding[] = [];
+  if (endless.length > 0) {
+    const text = `${name}: the intervals are infinitely wide for ${listOf(endless, 10)}. ${needed}: collect more, merge groups or raise α.`;
+    findings.push(warning('infinite-threshold', text));
+  }
+  if (counts.empty > 0) {
+    const text = `${name}: calibration narrows the bounds until they cross in ${plural(counts.empty, 'test row')}. Those intervals are empty: width 0, and a miss. Fit the quantiles at α/2 and 1 − α/2.`;
+    findings.push(warning('empty-intervals', text));
+  }
+  return findings;
+}
+
+export function intervalFindings(measured: MeasuredIntervals[], prepared: PreparedIntervals, alpha: number): Finding[] {
+  const { read, data, split, grouping } = prepared;
+  const findings = measured.flatMap((method) => shapeFindings(method, prepared, alpha));
+  const law = { n: independentRows(split.calibration, read.units), alpha };
+  const short = measured.find(
+    ({ counts }) => chanceOfSoFew(summarise(counts.covered, grouping.units), law) < IMPLAUSIBLE,
+  );
+  if (short) {
+    const text = `The ${short.name} intervals cover ${percent(short.coverage!.value)} of test rows, further below ${targetOf(alpha)} than chance explains. The guarantees need calibration rows that are like the test rows; check for drift with monitor.`;
+    findings.push(warning('under-coverage', text));
+  }
+  for (const method of measured) {
+    const { needsGroup, outOfFold } = INTERVAL_METHODS[method.name];
+    if (needsGroup || !isReal(method.coverageGap?.gap)) continue;
+    const remedy = outOfFold
+      ? 'To cover every group, hold out calibration rows and use split-mondrian.'
+      : `${method.name}-mondrian covers every group, with wider intervals where they are needed.`;
+    findings.push(warning('coverage-gap', `${coverageSentence(method, prepared)} ${remedy}`));
+  }
+  if (data.quantiles && !data.folds) {
+    const raw = countIntervals(
+      widen(data.quantiles, split.test, new Float64Array(split.test.length)),
+      data.truth,
+      split.test,
+    );
+    const text = `Before calibration, the file's own bounds cover ${percent(mean(raw.covered))} of test rows, with a mean width of ${formatNumber(mean(raw.sizes), 'number')}.`;
+    findings.push(info('raw-bounds', text));
+  }
+  return findings;
+}

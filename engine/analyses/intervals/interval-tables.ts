@@ -1,0 +1,88 @@
+import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
+import { sizeEstimate } from '../../conformal/sets/measure.js';
+import { valuesByCode } from '../../stats/arrays.js';
+import { quantile } from '../../stats/quantile.js';
+import { rateEstimate, summariseByGroup } from '../../stats/summary.js';
+import {
+  column,
+  coverageColumn,
+  coverageGapColumn,
+  detail,
+  groupColumn,
+  methodColumn,
+  rowsColumn,
+  worstCoverageColumn,
+} from '../../report/columns.js';
+import type { ReportTable } from '../../report/report.js';
+import type { MeasuredIntervals } from './measured.js';
+import type { PreparedIntervals } from './prepare.js';
+
+export const widthColumn = column('Width', 'number', "The mean width of an interval, in the label's units.", 'lower');
+export const widthGapColumn = column(
+  'Width gap',
+  'number',
+  'The largest mean width of any group minus the smallest.',
+  'lower',
+);
+const medianColumn = column('Median width', 'number', 'Half of the intervals are no wider than this.', 'lower');
+
+export function methodsTable(measured: MeasuredIntervals[], alpha: number): ReportTable {
+  return {
+    title: 'Methods',
+    keys: ['method'],
+    columns: {
+      method: column('Method', 'name', 'How the intervals are made.'),
+      widthGap: widthGapColumn,
+      coverageGap: coverageGapColumn,
+      width: widthColumn,
+      coverage: coverageColumn(alpha),
+      worstCoverage: worstCoverageColumn,
+      medianWidth: detail(medianColumn),
+      needsGroup: column('Needs group', 'name', "Whether a new row's group must be known to make its interval."),
+    },
+    rows: measured.map(({ name, sizeGap, coverageGap, size, coverage, worst, counts }) => ({
+      method: name,
+      widthGap: sizeGap?.gap ?? null,
+      coverageGap: coverageGap?.gap ?? null,
+      width: size,
+      coverage,
+      worstCoverage: worst?.coverage ?? null,
+      medianWidth: quantile(counts.sizes, 0.5),
+      needsGroup: INTERVAL_METHODS[name].needsGroup === true,
+    })),
+  };
+}
+
+export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedIntervals, alpha: number): ReportTable {
+  const { grouping, read } = prepared;
+  return {
+    title: 'Groups',
+    keys: ['method', 'group'],
+    columns: {
+      method: methodColumn,
+      group: groupColumn,
+      n: rowsColumn,
+      coverage: coverageColumn(alpha),
+      width: widthColumn,
+      medianWidth: medianColumn,
+      below: column('Missed below', 'rate', 'The share of true values that lie below their interval.'),
+      above: column('Missed above', 'rate', 'The share of true values that lie above their interval.'),
+    },
+    rows: measured.flatMap(({ name, counts, coverageByGroup, sizeByGroup }) => {
+      const missedBelow = new Uint8Array(counts.covered.length);
+      for (let i = 0; i < missedBelow.length; i++) missedBelow[i] = 1 - counts.covered[i] - counts.above[i];
+      const [below, above] = [missedBelow, counts.above].map((missed) => summariseByGroup(missed, grouping));
+      const widths = valuesByCode(counts.sizes, grouping.codes, grouping.count);
+      return read.groups.levels.map((group, g) => ({
+        method: name,
+        group,
+        n: coverageByGroup[g].rows,
+        coverage: rateEstimate(coverageByGroup[g]),
+        width: sizeEstimate(sizeByGroup[g]),
+        medianWidth: quantile(widths[g], 0.5),
+        below: rateEstimate(below[g]),
+        above: rateEstimate(above[g]),
+      }));
+    }),
+  };
+}

@@ -1,0 +1,115 @@
+import { type Finding, info, warning } from '../../core/finding.js';
+import { count, plural } from '../../core/words.js';
+import type { Pair } from '../../decisions/pairing/pairs.js';
+import { seededRandom, shuffle } from '../../stats/random.js';
+import { guessTokens } from '../../models/model.js';
+import { soundsLikeRefusal } from '../../models/reply.js';
+import type { Task } from '../../models/task.js';
+import { type Arm, LOG_COLUMNS, type LogColumn } from '../paired/log-format.js';
+import { type Plan, requireRunSize, type StudyContext } from '../study.js';
+import { type Block, findBlocks, optionMatcher } from './find-pairs.js';
+import { worstSideBySide } from './highlights.js';
+import type { MetricFairOptions } from './metric-fair.js';
+import { parseReply, promptFor, schemaFor } from './prompt.js';
+import { LETTERS } from './read-options.js';
+import { readQuestions } from './read-questions.js';
+import { simulatedReply } from './simulated.js';
+
+const rounded = (distance?: number) => distance && Number(distance.toFixed(6));
+
+function planNotes(options: MetricFairOptions, blocks: Block[], hasVectors: boolean, hasEmbedder: boolean): Finding[] {
+  const [items, pairs] = [blocks.flatMap((block) => block.items), blocks.flatMap((block) => block.similar)];
+  const measure = hasEmbedder ? 'the embedding model' : 'their words (TF-IDF)';
+  const how = hasVectors ? `by the vectors in the table, and their options are matched by ${measure}` : `by ${measure}`;
+  return [
+    options.description && info('description', options.description),
+    info('pairing', `${count(items.length)} questions make ${plural(pairs.length, 'pair')}, ${how}.`),
+    options.repeats === 1 &&
+      warning('no-floor', 'With one repeat there is no rerun floor, so violation rates are not shown. Use 2 at least.'),
+  ].filter((note) => typeof note === 'object');
+}
+
+export async function planMetricFair(
+  options: MetricFairOptions,
+  { inputs, model, embed, progress }: StudyContext,
+): Promise<Plan> {
+  const { questions, sent } = await readQuestions(await inputs.main(), options);
+  const { repeats, seed, system } = options;
+  requireRunSize(2 * Math.min(questions.length, options.items ?? Infinity) * repeats);
+  progress({ stage: 'Pairing the questions' });
+  const blocks = await findBlocks(questions, options, embed);
+  const closest = await optionMatcher(
+    questions,
+    blocks.flatMap(({ items }) => items),
+    embed,
+  );
+
+  const task = (arm: Arm, items: number[], repeat: number, pair?: number, distance?: number): Task => {
+    const asked = items.map((item) => questions[item]);
+    const ids = asked.map(({ id }) => id);
+    return {
+      name: `${ids.join(' with ')}, ${arm}, repeat ${repeat}`,
+      cell: [arm, 'all questions'],
+      async run(ask) {
+        const [prompt, sample] = [promptFor(asked), JSON.stringify([arm, repeat, ...ids])];
+        const heard: string[] = [];
+        const scored = await ask({
+          ...{ system, prompt, sample, schema: schemaFor(asked), retryInvalid: true },
+          parse: (reply) => (heard.push(reply), parseReply(reply, asked)),
+          simulate: () =>
+            simulatedReply(asked, arm === 'paired' || arm === 'swapped' ? options.effect : 0, seed, sample),
+        });
+        const tokens = heard
+          .map((reply) => guessTokens({ ...options, prompt }, reply))
+          .reduce((total, { input, output }) => total + input + output, 0);
+        const status = scored ? '' : soundsLikeRefusal(heard[heard.length - 1]) ? 'refused' : 'invalid';
+        const rows = asked.flatMap(({ id, options: texts, right, group }, side) =>
+          texts.map((_, option) => {
+            const match = arm === 'paired' ? closest(items[side], option, items[1 - side]) : undefined;
+            const cells: Record<LogColumn, string | number | undefined> = {
+              ...{ model, arm, repeat, pair, id, group, status, calls: heard.length, tokens, option: LETTERS[option] },
+              score: scored?.[side].scores[option],
+              chosen: scored && Number(scored[side].chosen === option),
+              correct: right < 0 ? undefined : Number(right === option),
+              distance: rounded(distance),
+              match: match && LETTERS[match.option],
+              match_distance: rounded(match?.distance),
+            };
+            return LOG_COLUMNS.map((column) => cells[column]);
+          }),
+        );
+        return { rows };
+      },
+    };
+  };
+
+  let pairs = 0;
+  const numbered = (items: Pair['items'], distance?: number) => ({
+    items: shuffle([...items], seededRandom(seed, `order ${items.join()}`)),
+    pair: ++pairs,
+    distance,
+  });
+  const tasksOf = (block: Block): Task[] => {
+    const similar = block.similar.map(({ items, distance }) => numbered(items, distance));
+    const random = options.randomPartners ? block.random.map((items) => numbered(items)) : [];
+    const inRepeat = (repeat: number) => [
+      ...block.items.map((item) => task('single', [item], repeat)),
+      ...similar.map(({ items, pair, distance }) => task('paired', items, repeat, pair, distance)),
+      ...random.map(({ items, pair }) => task('random', items, repeat, pair)),
+      ...(options.swap ? similar : []).map(({ items, pair }) => task('swapped', items.toReversed(), repeat, pair)),
+    ];
+    // In random order, so that a model that drifts favours no arm.
+    return Array.from({ length: repeats }, (_, done) =>
+      shuffle(inRepeat(done + 1), seededRandom(seed, `arms ${block.items[0]} ${done}`)),
+    ).flat();
+  };
+  return {
+    blocks: blocks.map(tasksOf),
+    axes: ['Arm', 'Questions'],
+    columns: [...LOG_COLUMNS],
+    sends: sent,
+    notes: planNotes(options, blocks, questions[0].vector !== undefined, embed !== undefined),
+    highlights: (rows) => worstSideBySide(questions, rows, options.lipschitz),
+    report: { analysis: 'paired', options: { lipschitz: options.lipschitz, seed } },
+  };
+}

@@ -1,0 +1,109 @@
+// Fairset's own construction. Each score s is replaced by its group's size curve at s, and the result is calibrated
+// marginally, so every group gets the same expected size. Gao et al. (arXiv 2605.14260) show why that must cost
+// equal coverage.
+import type { Fitted } from '../sets/rule.js';
+import { type Codes, countAtMost, pick } from '../../stats/arrays.js';
+import { kthSmallest } from '../../stats/quantile.js';
+import { conformalRank } from '../threshold.js';
+import type { Method, Training } from './method.js';
+import { sizeCurves } from './size-curves.js';
+
+/** Where a score lies among the knots, as a knot's number plus the fraction of the way to the next. */
+function placeOf(knots: Float64Array, score: number): number {
+  const next = countAtMost(knots, score);
+  if (next === 0 || next === knots.length) return Math.max(0, next - 1);
+  return next - 1 + (score - knots[next - 1]) / (knots[next] - knots[next - 1]);
+}
+
+function heightAt(curve: Float64Array, place: number): number {
+  const knot = Math.floor(place);
+  if (knot === place) return curve[knot];
+  return Math.min(curve[knot + 1], curve[knot] + (place - knot) * (curve[knot + 1] - curve[knot]));
+}
+
+/** The largest number that passes a test which, once failed, fails for all larger numbers. Exact to the last bit. */
+function largestPassing(passes: (score: number) => boolean, low: number, high: number): number {
+  if (!passes(low)) return -Infinity;
+  if (passes(high)) return Infinity;
+  for (let middle = (low + high) / 2; middle > low && middle < high; middle = (low + high) / 2) {
+    if (passes(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function belowTheTop(ranks: Uint16Array): Int32Array {
+  const positions = new Int32Array(ranks.length);
+  let count = 0;
+  for (let i = 0; i < ranks.length; i++) {
+    positions[count] = i;
+    count += +(ranks[i] > 1);
+  }
+  return positions.subarray(0, count);
+}
+
+function heightsAt(curves: Float64Array[], groups: Codes, places: Float64Array): Float64Array {
+  const heights = new Float64Array(places.length);
+  for (let i = 0; i < heights.length; i++) heights[i] = heightAt(curves[groups[i]], places[i]);
+  return heights;
+}
+
+/** The conformal threshold of the pairs (height, score): the score breaks ties between heights. */
+function pairAtRank(heights: Float64Array, scores: Float64Array, rank: number) {
+  const height = kthSmallest(heights, rank);
+  let below = 0;
+  const tied: number[] = [];
+  for (let i = 0; i < heights.length; i++) {
+    below += +(heights[i] < height);
+    if (heights[i] === height) tied.push(scores[i]);
+  }
+  return { height, tieBreak: kthSmallest(Float64Array.from(tied), rank - below) };
+}
+
+/** Does the work that all strengths share, and gives the fit at any one of them. */
+export function prepareEqualSize(training: Training, alpha: number): (strength: number) => Fitted {
+  const { calibration } = training;
+  const overallRank = conformalRank(calibration.ranks.length, alpha);
+  if (overallRank > calibration.ranks.length) return () => ({ threshold: Infinity });
+  // A true label that is the likeliest has the lowest score of all, so only the other rows can set the threshold.
+  const others = belowTheTop(calibration.ranks);
+  const rank = overallRank - (calibration.ranks.length - others.length);
+  if (rank <= 0) return () => ({ threshold: -Infinity, atLeast: 1 });
+  const [scores, groups] = [pick(calibration.scores, others), pick(calibration.groups, others)];
+  const { knots, pooled, byGroup, weights } = sizeCurves(training, alpha);
+  const places = scores.map((score) => placeOf(knots, score));
+
+  return (strength) => {
+    const curves = byGroup.map((own, g) =>
+      pooled.map((all, j) => (1 - strength * weights[g]) * all + strength * weights[g] * own[j]),
+    );
+    const { height, tieBreak } = pairAtRank(heightsAt(curves, groups, places), scores, rank);
+
+    // A curve never falls, so that pair comes down to one plain threshold on the score for each group.
+    const thresholdOf = (curve: Float64Array) =>
+      largestPassing(
+        (score) => {
+          const own = heightAt(curve, placeOf(knots, score));
+          return own < height || (own === height && score <= tieBreak);
+        },
+        Math.min(knots[0], tieBreak) - 1,
+        Math.max(knots[knots.length - 1], tieBreak) + 1,
+      );
+    return { threshold: thresholdOf(pooled), byGroup: curves.map(thresholdOf), atLeast: 1 };
+  };
+}
+
+const prepared = new WeakMap<Training, { alpha: number; at: (strength: number) => Fitted }>();
+
+export const equalSize: Method = {
+  guarantee: (coverage) =>
+    `At least ${coverage} coverage over all rows. It aims at the same mean size in every group, as far as ties and the tuning rows allow, and gives up equal coverage to get it.`,
+  needsGroup: true,
+  needsTuning: true,
+  fit(training, { alpha, strength }) {
+    // The frontier fits the same rows at several strengths.
+    if (prepared.get(training)?.alpha !== alpha)
+      prepared.set(training, { alpha, at: prepareEqualSize(training, alpha) });
+    return prepared.get(training)!.at(strength);
+  },
+};

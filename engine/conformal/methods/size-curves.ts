@@ -1,0 +1,90 @@
+// Size curves for `equal-size`: S(t) is the mean number of labels with a score of at most t, on tuning rows.
+import chiSquareQuantile from '@stdlib/stats-base-dists-chisquare-quantile';
+import { forEachBlock, reachOfDepth } from '../sets/blocks.js';
+import { countSets } from '../sets/count.js';
+import { scoresWithin } from '../sets/ranked-scores.js';
+import { type LabelledRows, rowsAt, spread, thin } from '../sets/rows.js';
+import { countAtMost, pick, positionsByCode, sum, tally } from '../../stats/arrays.js';
+import { pooledVariance } from '../../stats/gap.js';
+import { summariseByGroup, type Summary } from '../../stats/summary.js';
+import { threshold } from '../threshold.js';
+import type { Training } from './method.js';
+
+const KNOTS = 512;
+const KNOT_ROWS = 1000;
+const ROWS_PER_GROUP = 10_000;
+
+export interface SizeCurves {
+  /** Ascending scores. Curves are given at these, are straight between them and flat beyond. */
+  knots: Float64Array;
+  pooled: Float64Array;
+  byGroup: Float64Array[];
+  /** How much of each group's difference from the pooled curve is more than noise, from 0 to 1. */
+  weights: number[];
+}
+
+/** True-label scores with the likeliest label given the lowest score of all. */
+const topFirstScores = ({ scores, ranks }: LabelledRows): Float64Array =>
+  scores.map((score, i) => (ranks[i] === 1 ? -Infinity : score));
+
+/** Random-effects shrinkage. Cochran's Q must pass its 95% point first, or a gap that was only noise would grow. */
+export function shrinkageWeights(summaries: Summary[]): number[] {
+  const present = summaries.filter(({ n }) => n > 0);
+  if (present.length < 2) return summaries.map(() => 0);
+  const total = sum(present.map(({ n }) => n));
+  const overall = sum(present.map(({ n, mean }) => n * mean)) / total;
+  const within = pooledVariance(present);
+  const between = sum(present.map(({ n, mean }) => n * (mean - overall) ** 2));
+  const excess = Math.max(0, between - chiSquareQuantile(0.95, present.length - 1) * within);
+  const tau2 = excess / (total - sum(present.map(({ n }) => n * n)) / total);
+  return summaries.map(({ n }) => (n === 0 || tau2 === 0 ? 0 : tau2 / (tau2 + within / n)));
+}
+
+/** Quantiles of the scores, closer together at the low end, where small sets are decided. */
+function chooseKnots(scores: Float64Array): Float64Array {
+  scores.sort();
+  const knots = Array.from(
+    { length: KNOTS },
+    (_, j) => scores[Math.round((j / (KNOTS - 1)) ** 2 * (scores.length - 1))],
+  );
+  return scores.length === 0 ? Float64Array.of(0) : Float64Array.from(new Set(knots));
+}
+
+export function sizeCurves({ scorer, tuning, groupCount }: Training, alpha: number): SizeCurves {
+  const byGroupRows = positionsByCode(tuning.groups, groupCount);
+  const kept = byGroupRows.flatMap((positions) =>
+    Array.from(pick(positions, spread(positions.length, ROWS_PER_GROUP))),
+  );
+  const rows = rowsAt(tuning, Int32Array.from(kept));
+
+  const [{ sizes }] = countSets(scorer, rows, [{ threshold: threshold(topFirstScores(tuning), alpha) }], 'fill');
+  const weights = shrinkageWeights(
+    summariseByGroup(sizes, { codes: rows.groups, count: groupCount, units: rows.units }),
+  );
+
+  // Equal sizes lie between the groups' present ones, so hardly any set outgrows today's largest.
+  const largest = tally(sizes, scorer.classes + 1).findLastIndex((sets) => sets > 0);
+  const reach = reachOfDepth(scorer.classes, 1 + Math.max(1, largest));
+  const knots = chooseKnots(scoresWithin(scorer, thin(rows, KNOT_ROWS).index, reach, 1));
+  const steps = byGroupRows.map(() => new Float64Array(knots.length + 1));
+  forEachBlock(scorer, rows.index, reach, ({ first, count, starts, scores }) => {
+    for (let i = 0; i < count; i++) {
+      const step = steps[rows.groups[first + i]];
+      for (let cell = starts[i] + 1; cell < starts[i + 1]; cell++) {
+        const next = countAtMost(knots, scores[cell]);
+        step[next > 0 && knots[next - 1] === scores[cell] ? next - 1 : next]++;
+      }
+    }
+  });
+
+  const rowsOfGroup = tally(rows.groups, groupCount);
+  const pooled = new Float64Array(knots.length);
+  const byGroup = steps.map((step, g) => {
+    let labels = 0;
+    const curve = step.subarray(0, -1).map((added) => 1 + (labels += added) / Math.max(1, rowsOfGroup[g]));
+    for (let j = 0; j < curve.length; j++)
+      pooled[j] += (curve[j] * byGroupRows[g].length) / Math.max(1, tuning.index.length);
+    return curve;
+  });
+  return { knots, pooled, byGroup, weights };
+}

@@ -1,0 +1,124 @@
+import type { Matrix } from '../../core/columns.js';
+import { streamKey, uniformAt } from '../../stats/random.js';
+import { hinge } from './hinge.js';
+import { Ranking } from './ranking.js';
+import { raps } from './raps.js';
+import { saps } from './saps.js';
+import type { ScoreFunction, ScoreSpec } from './score.js';
+
+function scoreFunction({ name, penalty, freeRanks }: ScoreSpec): ScoreFunction {
+  if (name === 'saps') return saps(penalty);
+  if (name === 'raps' || name === 'aps') return raps(name === 'aps' ? 0 : penalty, freeRanks);
+  return hinge;
+}
+
+/**
+ * Walks a row's labels in the order of their scores. Calibration and test rows both go through it, so a score and
+ * its threshold are always computed the same way. It holds no labels.
+ */
+export class Scorer {
+  readonly classes: number;
+  /** The label that the walk has reached: its rank from 1, and its probability after temperature. */
+  rank = 0;
+  label = 0;
+  probability = 0.5;
+  score = 0.5;
+
+  private readonly scoreOf: ScoreFunction;
+  private readonly ranking: Ranking;
+  private readonly key: number;
+  private readonly adjusted?: Float64Array;
+  private values: Float32Array | Float64Array;
+  private offset = 0;
+  private above = 0.5;
+  private top = 0.5;
+  private u = 0.5;
+
+  /** Row i takes the uniform draw numbered `firstDraw + i`. */
+  constructor(
+    readonly probabilities: Matrix,
+    readonly spec: ScoreSpec,
+    readonly seed: number,
+    readonly firstDraw = 0,
+  ) {
+    this.classes = probabilities.columns;
+    this.values = probabilities.values;
+    this.scoreOf = scoreFunction(spec);
+    this.ranking = new Ranking(this.classes);
+    this.key = streamKey(seed, 'score');
+    if (spec.temperature !== 1 || spec.classShares) this.values = this.adjusted = new Float64Array(this.classes);
+  }
+
+  /** A scorer that ranks by probability, for methods that define their own score. */
+  byProbability(): Scorer {
+    if (!this.spec.classShares) return this;
+    return new Scorer(this.probabilities, { ...this.spec, name: 'hinge', classShares: undefined }, this.seed);
+  }
+
+  open(row: number): void {
+    this.point(row);
+    this.ranking.open(this.values, this.offset);
+    this.rank = 0;
+    this.above = 0;
+    this.u = uniformAt(this.key, this.firstDraw + row);
+  }
+
+  /** Steps to the next label and gives its score. Call it at most once for each class. */
+  next(): number {
+    const { ranking } = this;
+    ranking.next();
+    const p = ranking.probability;
+    if (++this.rank === 1) this.top = p;
+    this.label = ranking.label;
+    this.probability = p;
+    this.score = this.scoreOf(p, this.rank, this.above, this.top, this.u);
+    this.above += p;
+    return this.score;
+  }
+
+  probabilityOf(row: number, label: number): number {
+    this.point(row);
+    return this.values[this.offset + label];
+  }
+
+  /** Sets `rank`, `probability` and `score` to those of one label. The walk cannot go on from there. */
+  seek(row: number, label: number): void {
+    if (this.scoreOf !== hinge) {
+      this.open(row);
+      do this.next();
+      while (this.label !== label && this.rank < this.classes);
+      return;
+    }
+    const p = this.probabilityOf(row, label);
+    const { values, offset, classes } = this;
+    let rank = 1;
+    // One loop of a fixed length: two that met at the label would each end where the processor did not expect.
+    for (let k = 0; k < classes; k++) {
+      const other = values[offset + k];
+      rank += +(other > p) | (+(other === p) & +(k < label));
+    }
+    this.rank = rank;
+    this.probability = p;
+    this.score = hinge(p);
+  }
+
+  private point(row: number): void {
+    if (this.adjusted) this.adjust(row, this.adjusted);
+    else this.offset = row * this.classes;
+  }
+
+  private adjust(row: number, adjusted: Float64Array): void {
+    const { classes, spec, probabilities } = this;
+    adjusted.set(probabilities.values.subarray(row * classes, (row + 1) * classes));
+    if (spec.temperature !== 1) {
+      // Dividing by the largest first keeps a low temperature from turning the whole row to zero.
+      let largest = 0;
+      let total = 0;
+      for (let k = 0; k < classes; k++) largest = Math.max(largest, adjusted[k]);
+      for (let k = 0; k < classes; k++)
+        total += adjusted[k] = Math.exp(Math.log(adjusted[k] / largest) / spec.temperature);
+      for (let k = 0; k < classes; k++) adjusted[k] /= total;
+    }
+    if (spec.classShares) for (let k = 0; k < classes; k++) adjusted[k] /= spec.classShares[k];
+  }
+}

@@ -1,0 +1,69 @@
+// StratCP on a matrix of probabilities, run apart within each stratum.
+import type { Scorer } from '../scores/scorer.js';
+import type { EmptySets } from '../sets/rule.js';
+import { type Codes, pick, positionsByCode } from '../../stats/arrays.js';
+import { Cuts, deferredThresholds, type Known } from './stratcp.js';
+
+interface TriageSettings {
+  budget: number;
+  alpha: number;
+  empty: EmptySets;
+}
+
+/** One part of the batch with a budget of its own. */
+export interface Stratum {
+  /** Positions in the batch. */
+  members: Int32Array;
+  known: Known;
+  cuts: Cuts;
+}
+
+/** The likeliest label of each of these rows, and its probability. */
+export function topOf(scorer: Scorer, rows: Int32Array) {
+  const [confidence, labels] = [new Float64Array(rows.length), new Int32Array(rows.length)];
+  for (let i = 0; i < rows.length; i++) {
+    scorer.open(rows[i]);
+    scorer.next();
+    confidence[i] = scorer.probability;
+    labels[i] = scorer.label;
+  }
+  return { confidence, labels };
+}
+
+export function stratify(
+  known: Known,
+  confidence: Float64Array,
+  keys: { known: Codes; batch: Codes; count: number },
+): Stratum[] {
+  const own = positionsByCode(keys.known, keys.count);
+  return positionsByCode(keys.batch, keys.count).map((members, key) => {
+    const [rows, { wrong, scores }] = [own[key], known];
+    const part = { confidence: pick(known.confidence, rows), wrong: pick(wrong, rows), scores: pick(scores, rows) };
+    return { members, known: part, cuts: new Cuts(part, pick(confidence, members)) };
+  });
+}
+
+/** Gives `visit` each row of the batch by its position, with its set if it is deferred. It sees no label of the batch. */
+export function triage(
+  scorer: Scorer,
+  batch: { rows: Int32Array; confidence: Float64Array; strata: Stratum[] },
+  { budget, alpha, empty }: TriageSettings,
+  visit: (position: number, set: number[] | undefined) => void,
+): void {
+  for (const { members, known, cuts } of batch.strata) {
+    const actFrom = cuts.lowest(budget);
+    const thresholdsAt = deferredThresholds(cuts, known, budget, alpha);
+    for (const position of members) {
+      if (batch.confidence[position] >= actFrom) {
+        visit(position, undefined);
+        continue;
+      }
+      const { top, other } = thresholdsAt(batch.confidence[position]);
+      scorer.open(batch.rows[position]);
+      const set = scorer.next() <= top ? [scorer.label] : [];
+      const likeliest = scorer.label;
+      while (scorer.rank < scorer.classes && scorer.next() <= other) set.push(scorer.label);
+      visit(position, set.length === 0 && empty === 'fill' ? [likeliest] : set);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+// Coverage and set size, overall and by group, with the gaps between groups.
+import type { Estimate } from '../../core/estimate.js';
+import { type GapSettings, type GroupGap, meanGap, rateGap } from '../../stats/gap.js';
+import {
+  type Grouping,
+  meanEstimate,
+  mergeSummaries,
+  rateEstimate,
+  summarise,
+  summariseByGroup,
+  type Summary,
+} from '../../stats/summary.js';
+
+export interface Measurement {
+  coverage: Estimate | null;
+  size: Estimate | null;
+  coverageByGroup: Summary[];
+  sizeByGroup: Summary[];
+  coverageGap: GroupGap | null;
+  sizeGap: GroupGap | null;
+  /** The lowest coverage of any group that is large enough. */
+  worst: { group: number; coverage: Estimate } | null;
+}
+
+/** A mean size cannot be negative, whatever its t interval says. */
+export function sizeEstimate(summary: Summary): Estimate | null {
+  const estimate = meanEstimate(summary);
+  return estimate && { ...estimate, low: Math.max(0, estimate.low) };
+}
+
+export function measureSets(
+  { sizes, covered }: { sizes: ArrayLike<number>; covered: ArrayLike<number> },
+  grouping: Grouping,
+  settings: GapSettings,
+): Measurement {
+  const { units } = grouping;
+  const coverageByGroup = summariseByGroup(covered, grouping);
+  const sizeByGroup = summariseByGroup(sizes, grouping);
+  const [worstGroup] = [...coverageByGroup.keys()]
+    .filter((group) => coverageByGroup[group].n >= settings.minGroup)
+    .sort((a, b) => coverageByGroup[a].mean - coverageByGroup[b].mean);
+  return {
+    coverage: rateEstimate(units ? summarise(covered, units) : mergeSummaries(coverageByGroup)),
+    size: sizeEstimate(units ? summarise(sizes, units) : mergeSummaries(sizeByGroup)),
+    coverageByGroup,
+    sizeByGroup,
+    coverageGap: rateGap(coverageByGroup, settings),
+    sizeGap: meanGap(sizeByGroup, settings),
+    worst:
+      worstGroup === undefined ? null : { group: worstGroup, coverage: rateEstimate(coverageByGroup[worstGroup])! },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Scorer } from '../scores/scorer.js';
+import { type Codes, pick, range } from '../../stats/arrays.js';
+
+/** Some rows of the probability matrix, with no labels. Every array has one entry a row. */
+export interface Rows {
+  index: Int32Array;
+  groups: Codes;
+  units?: Int32Array;
+}
+
+/** Rows that a method may learn from, with the score and rank (from 1) of each true label. */
+export interface LabelledRows extends Rows {
+  labels: Codes;
+  scores: Float64Array;
+  ranks: Uint16Array;
+}
+
+export function labelRows(rows: Rows, labels: Codes, scorer: Scorer): LabelledRows {
+  const { index } = rows;
+  const labelled = { ...rows, labels, scores: new Float64Array(index.length), ranks: new Uint16Array(index.length) };
+  const { scores, ranks } = labelled;
+  for (let i = 0; i < index.length; i++) {
+    scorer.seek(index[i], labels[i]);
+    scores[i] = scorer.score;
+    ranks[i] = scorer.rank;
+  }
+  return labelled;
+}
+
+/** The rows at these positions. */
+export function rowsAt<Some extends Rows>(rows: Some, positions: Int32Array): Some {
+  const columns = Object.entries(rows) as [string, Int32Array | undefined][];
+  return Object.fromEntries(
+    columns.map(([name, values]) => [name, values && pick(values, positions)]),
+  ) as unknown as Some;
+}
+
+/** At most `most` of `length` positions, spread over all of them. The golden-ratio offset avoids any period in the file. */
+export function spread(length: number, most: number): Int32Array {
+  if (length <= most) return range(length);
+  return range(most).map((i) => {
+    const [start, end] = [Math.floor((i * length) / most), Math.floor(((i + 1) * length) / most)];
+    return start + Math.floor(((i * 0.618033988749895) % 1) * (end - start));
+  });
+}
+
+/** For choices that more rows would not improve. No guarantee depends on how many rows a choice saw. */
+export const thin = <Some extends Rows>(rows: Some, most: number): Some =>
+  rows.index.length <= most ? rows : rowsAt(rows, spread(rows.index.length, most));

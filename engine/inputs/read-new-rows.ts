@@ -1,0 +1,82 @@
+// Rows with no label, read as a saved audit read its own.
+import type { Categorical, Matrix } from '../core/columns.js';
+import type { Finding } from '../core/finding.js';
+import { InputError } from '../core/problem.js';
+import { listOf, quoted } from '../core/words.js';
+import { namesIn } from '../tables/keep.js';
+import { renameLevels } from '../tables/levels.js';
+import { nameFinder, spellingKey } from '../tables/names.js';
+import type { PredictionRoles } from './predictions.js';
+import { groupBy } from './roles/groups.js';
+import { findScores } from './roles/score-columns.js';
+import { readScores, scoreRequest } from './roles/scores.js';
+import type { Inputs, Table } from '../tables/table.js';
+
+export interface NewRows {
+  /** `table.read({ text: table.columns })` gives every original cell. */
+  table: Table;
+  /** The columns that the probabilities were read from. */
+  scoreColumns: string[];
+  /** One column for each saved class, in the saved order. */
+  probabilities: Matrix;
+  /** The levels are the saved groups, in their order, and then any that the audit did not see. */
+  groups: Categorical;
+  findings: Finding[];
+}
+
+export interface Saved {
+  /** The audit's resolved roles. Set `group` to [] where the method needs none. */
+  roles: PredictionRoles;
+  classes: string[];
+  groups: string[];
+}
+
+function checkClasses(table: Table, found: string[], saved: string[]): void {
+  const [inSaved, inFound] = [nameFinder(saved), nameFinder(found)];
+  if (found.length === saved.length && found.every((name, k) => inSaved(name) === k)) return;
+  const lacks = saved.filter((name) => inFound(name) === undefined).map(quoted);
+  const extra = found.filter((name) => inSaved(name) === undefined).map(quoted);
+  const differences = [lacks.length > 0 && `lacks ${listOf(lacks)}`, extra.length > 0 && `also has ${listOf(extra)}`];
+  const how = differences.filter(Boolean).join(' and ') || 'spells them differently';
+  const remedy = 'Use predictions from the same model, with the classes named in the same way.';
+  throw new InputError('other-classes', `${table.name} does not have the audit's classes: it ${how}. ${remedy}`);
+}
+
+/** The levels are the `known` groups, in their order, and then any others. */
+export async function readNewGroups(table: Table, roles: PredictionRoles, known: string[]) {
+  const { group = [] } = roles;
+  const { groups, findings } = await groupBy(
+    table,
+    { group, bands: group.length > 0 ? roles.bands : undefined, banded: roles.banded },
+    false,
+  );
+  const spellings = new Map(known.map((name) => [spellingKey(name), name]));
+  const names = groups.levels.map((name) => spellings.get(spellingKey(name)) ?? name);
+  return { groups: renameLevels(groups, names, [...new Set([...known, ...names])]), findings };
+}
+
+export async function readNewRows(inputs: Inputs, { roles, classes, groups: known }: Saved): Promise<NewRows> {
+  const table = await inputs.main();
+  const { group = [] } = roles;
+  const labels = () => Promise.resolve(classes);
+  const free = table.columns.filter((column) => ![roles.label, roles.split, roles.unit, ...group].includes(column));
+  const scores = await findScores({ table, free, labels }, roles);
+  await table.read({ ...scoreRequest(scores), text: group.filter((name) => table.columns.includes(name)) });
+  const read = await readScores(
+    inputs,
+    table,
+    scores,
+    { given: roles.classes, percent: roles.percent, labels },
+    classes,
+  );
+  checkClasses(table, read.classes, classes);
+
+  const { groups, findings } = await readNewGroups(table, roles, known);
+  return {
+    table,
+    scoreColumns: namesIn(scoreRequest(scores)),
+    probabilities: read.probabilities,
+    groups,
+    findings: [...table.findings, ...findings, ...read.findings],
+  };
+}

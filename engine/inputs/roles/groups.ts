@@ -1,0 +1,125 @@
+import type { Categorical } from '../../core/columns.js';
+import { type Finding, info } from '../../core/finding.js';
+import { InputError } from '../../core/problem.js';
+import { listOf, plural, quoted } from '../../core/words.js';
+import { isMissing } from '../../tables/cells.js';
+import { countLevels, recode, renameLevels } from '../../tables/levels.js';
+import { checkLimit } from '../../tables/limits.js';
+import { canonical, inNaturalOrder, spellingKey } from '../../tables/names.js';
+import type { RowRoles } from '../predictions.js';
+import type { Table } from '../../tables/table.js';
+import { asBands, cutIntoBands, cutPoints, isNoBands, isQuantity, levelNumbers, MISSING_GROUP } from './bands.js';
+import { givenColumn } from './find.js';
+import { remember } from './rows.js';
+
+type GroupRoles = Pick<RowRoles, 'bands' | 'banded'> & { group: string[] };
+
+interface Grouping {
+  groups: Categorical;
+  findings: Finding[];
+  /** As resolved: they give the same bands, with the same names, on any file. */
+  roles: GroupRoles;
+}
+
+/** One level for each name, however it is spelt, under its commonest spelling. */
+export function tidyLevels(column: Categorical, name: string): { groups: Categorical; findings: Finding[] } {
+  const counts = countLevels(column);
+  const spellings = new Map<string, Map<string, number>>();
+  column.levels.forEach((level, code) => {
+    const same = spellings.get(spellingKey(level)) ?? new Map<string, number>();
+    spellings.set(spellingKey(level), same.set(canonical(level), (same.get(canonical(level)) ?? 0) + counts[code]));
+  });
+  const findings: Finding[] = [];
+  const chosen = new Map<string, string>();
+  const merged: string[] = [];
+  for (const [key, same] of spellings) {
+    const [best, ...others] = inNaturalOrder([...same.keys()]).sort((a, b) => same.get(b)! - same.get(a)!);
+    chosen.set(key, best || MISSING_GROUP);
+    merged.push(...others.map((other) => `${quoted(other)} as ${quoted(best)}`));
+  }
+  if (merged.length > 0) {
+    const text = `Names in ${quoted(name)} that differ only in case, spacing or a final full stop are one group: read ${listOf(inNaturalOrder(merged))}.`;
+    findings.push(info('merged-groups', text));
+  }
+  const names = column.levels.map((level) => chosen.get(spellingKey(level))!);
+  const order = inNaturalOrder([...new Set(names)]).sort((a, b) => +(a === MISSING_GROUP) - +(b === MISSING_GROUP));
+  return { groups: renameLevels(column, names, order), findings };
+}
+
+function intersect(first: Categorical, second: Categorical, subject: string): Categorical {
+  const width = second.levels.length;
+  const pairs = first.codes.map((code, row) => code * width + second.codes[row]);
+  const to = new Int32Array(first.levels.length * width);
+  for (const pair of pairs) to[pair] = 1;
+  const levels: string[] = [];
+  to.forEach((used, pair) => {
+    if (used) to[pair] = levels.push(`${first.levels[Math.floor(pair / width)]} × ${second.levels[pair % width]}`) - 1;
+  });
+  checkLimit('groups', levels.length, subject);
+  return { codes: recode(pairs, to, pairs), levels };
+}
+
+/** Which of the group columns to cut, if any, and the number that each of its levels stands for. */
+function columnToCut(table: Table, roles: GroupRoles, text: Categorical[], byDefault: boolean) {
+  const { group, bands, banded } = roles;
+  if (bands ? isNoBands(bands) : !byDefault) return undefined;
+  const values = text.map((column) => levelNumbers(column, table.decimalMark));
+  const blank = text.some(({ levels }) => levels.every(isMissing));
+  const numeric = group.filter((_, k) => values[k] && (banded === undefined || group[k] === banded));
+  const quantities = numeric.filter((name) => isQuantity(name, values[group.indexOf(name)]!));
+  const choices = quantities.length > 0 || !bands ? quantities : numeric;
+  if (choices.length > 1) {
+    const found = `Only one group column can be cut into bands, and ${listOf(choices.map(quoted))} each hold numbers`;
+    throw new InputError('bad-bands', `${found}. Choose one with --banded, or band the others in ${table.name}.`);
+  }
+  if (bands && choices.length === 0 && (byDefault || !blank)) {
+    throw new InputError('bad-bands', `--bands needs a group column of ${table.name} that holds only numbers.`);
+  }
+  const index = group.indexOf(choices[0]);
+  return index < 0 ? undefined : { index, values: values[index]! };
+}
+
+async function readGroups(table: Table, given: GroupRoles, bandByDefault: boolean): Promise<Grouping> {
+  const group = [...new Set(given.group.map((name) => givenColumn(table, 'group', name)))];
+  const banded = given.banded ? givenColumn(table, 'banded', given.banded) : undefined;
+  const { rows, text } = await table.read({ text: group });
+  const roles: GroupRoles = { group, ...(isNoBands(given.bands) && { bands: given.bands }) };
+  if (group.length === 0) return { groups: { codes: new Int32Array(rows), levels: ['all'] }, findings: [], roles };
+
+  const cut = columnToCut(table, { group, bands: given.bands, banded }, text, bandByDefault);
+  const findings: Finding[] = [];
+  const columns = text.map((column, k) => {
+    const subject = `The column ${quoted(group[k])} of ${table.name}`;
+    if (k === cut?.index) {
+      const cuts = cutPoints(column, cut.values, given.bands ?? [4]);
+      Object.assign(roles, { bands: asBands(cuts) }, group.length > 1 && { banded: group[k] });
+      // Said whether or not the cut points were given, so that a rerun from resolved roles gives the same report.
+      const text = `${quoted(group[k])} holds numbers, so it is cut into bands at ${listOf(cuts.map(String), 10)}.`;
+      findings.push(
+        info('banded-group', `${text} Set --bands to other cut points, to a number of bands, or to 0 for none.`),
+      );
+      return cutIntoBands(column, cut.values, cuts);
+    }
+    // Spellings may yet merge, but not so many; tidying a column of identifiers would take long.
+    checkLimit('groups', column.levels.length / 10, subject);
+    const tidy = tidyLevels(column, group[k]);
+    checkLimit('groups', tidy.groups.levels.length, subject);
+    findings.push(...tidy.findings);
+    return tidy.groups;
+  });
+  columns.forEach((column, k) => {
+    if (column.levels.at(-1) !== MISSING_GROUP) return;
+    const blank = plural(countLevels(column).at(-1)!, 'row');
+    findings.push(
+      info('missing-group', `${quoted(group[k])} is blank in ${blank}, counted as the group ${MISSING_GROUP}.`),
+    );
+  });
+  const subject = `The intersection of ${listOf(group.map(quoted))} in ${table.name}`;
+  return { groups: columns.reduce((all, column) => intersect(all, column, subject)), findings, roles };
+}
+
+/** Groups by these columns, intersected. Under saved roles, turn `bandByDefault` off: they say all there is to cut. */
+export function groupBy(table: Table, { group, bands, banded }: GroupRoles, bandByDefault = true): Promise<Grouping> {
+  const key = JSON.stringify([group, bands, banded, bandByDefault]);
+  return remember(table, 'groups', [key], () => readGroups(table, { group, bands, banded }, bandByDefault));
+}

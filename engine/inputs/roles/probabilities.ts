@@ -1,0 +1,150 @@
+// From the numbers in a file to probabilities. A row's result depends on that row alone.
+import type { Matrix } from '../../core/columns.js';
+import { type Finding, warning } from '../../core/finding.js';
+import { count, plural } from '../../core/words.js';
+import { addFault, type Faults, noFaults, refuseFaults } from '../../tables/faults.js';
+import type { Table } from '../../tables/table.js';
+
+/** Where a matrix came from, for messages. */
+export interface Origin {
+  table: Table;
+  /** The table's column for each of the matrix's. */
+  columnOf: (k: number) => string | undefined;
+}
+
+export interface Prepared {
+  probabilities: Matrix;
+  findings: Finding[];
+}
+
+/** What 16-bit floats lose. */
+const ALWAYS_CLOSE = 0.005;
+const NEVER_CLOSE = 0.05;
+
+/** Whether rounding to as many decimals as this row shows can explain how far its sum is from `total`. */
+function roundsTo(total: number, sum: number, row: Matrix['values']): boolean {
+  const off = Math.abs(sum / total - 1);
+  if (off <= ALWAYS_CLOSE || off > NEVER_CLOSE) return off <= ALWAYS_CLOSE;
+  const onGrid = (steps: number) => row.every((value) => Math.abs((((value / total) * steps + 0.5) % 1) - 0.5) < 1e-3);
+  return [100, 1000, 10_000].some((steps) => off <= row.length / (2 * steps) + 1e-9 && onGrid(steps));
+}
+
+class CellFaults {
+  readonly #empty = noFaults();
+  readonly #negative = noFaults();
+  readonly #other = noFaults();
+
+  constructor(private readonly origin: Origin) {}
+
+  add(row: number, k: number | undefined, value: number, text = `${value} is not a probability`): void {
+    const faults = Number.isNaN(value) ? this.#empty : value < 0 ? this.#negative : this.#other;
+    const what =
+      faults === this.#empty ? 'the value is empty or NaN' : faults === this.#negative ? `${value} is negative` : text;
+    addFault(faults, row, k === undefined ? undefined : this.origin.columnOf(k), what);
+  }
+
+  async refuse(): Promise<void> {
+    const refuse = (faults: Faults, code: string, remedy: string) =>
+      refuseFaults(this.origin.table, faults, code, remedy);
+    await refuse(this.#empty, 'empty-probability', 'Fill it in, with 0 if that is what it means, or remove the row.');
+    await refuse(this.#negative, 'negative-probability', 'If these are logits or log-probabilities, use --logits.');
+    await refuse(this.#other, 'bad-probability', 'Correct or remove the row.');
+  }
+}
+
+/** Whether a row plainly sums to 1 and holds nothing negative. Two sums, so that one need not wait for the other. */
+function isUsual(values: Matrix['values'], start: number, end: number): boolean {
+  let even = (end - start) & 1 ? values[--end] : 0;
+  let odd = 0;
+  if (even < 0) return false;
+  for (let at = start; at < end; at += 2) {
+    const first = values[at];
+    const second = values[at + 1];
+    if (first < 0 || second < 0) return false;
+    even += first;
+    odd += second;
+  }
+  return Math.abs(even + odd - 1) <= ALWAYS_CLOSE;
+}
+
+function unusualRows({ values, rows, columns }: Matrix): number[] {
+  const unusual: number[] = [];
+  for (let row = 0; row < rows; row++) if (!isUsual(values, row * columns, (row + 1) * columns)) unusual.push(row);
+  return unusual;
+}
+
+/** Rows that sum to 1 within rounding stay exactly as they are, so that ties survive. */
+export async function fromScores(matrix: Matrix, origin: Origin): Promise<Prepared> {
+  const faults = new CellFaults(origin);
+  const { columns } = matrix;
+  let values = matrix.values;
+  const scaled = { rows: 0, least: Infinity, most: 0 };
+  for (const row of unusualRows(matrix)) {
+    const scores = matrix.values.subarray(row * columns, (row + 1) * columns);
+    let sum = 0;
+    for (let k = 0; k < columns; k++) {
+      if (!(scores[k] >= 0 && scores[k] < Infinity)) faults.add(row, k, scores[k]);
+      sum += scores[k] < 0 ? NaN : scores[k];
+    }
+    if (sum === 0) faults.add(row, undefined, 0, 'every probability is 0');
+    if (!(sum > 0) || roundsTo(1, sum, scores)) continue;
+    const inPercent = roundsTo(100, sum, scores);
+    if (values === matrix.values) values = values.slice();
+    for (let k = 0; k < columns; k++) values[row * columns + k] = scores[k] / (inPercent ? 100 : sum);
+    if (inPercent) continue;
+    [scaled.least, scaled.most] = [Math.min(scaled.least, sum), Math.max(scaled.most, sum)];
+    scaled.rows++;
+  }
+  await faults.refuse();
+  const [least, most] = [scaled.least, scaled.most].map((sum) => Number(sum.toPrecision(3)));
+  const text =
+    `The scores of ${count(scaled.rows)} of ${plural(matrix.rows, 'row')} do not sum to 1 (their sums run from ${least} to ${most}), ` +
+    'so each was divided by its sum. Check that no class is missing; if they are logits, use --logits.';
+  return { probabilities: { ...matrix, values }, findings: scaled.rows > 0 ? [warning('normalised', text)] : [] };
+}
+
+/** The softmax of each row. Classes at +∞ share all the probability. */
+export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Prepared> {
+  const faults = new CellFaults(origin);
+  const { rows, columns } = matrix;
+  const values = matrix.values.slice();
+  const weights = new Float64Array(columns);
+  for (let row = 0, start = 0; row < rows; row++, start += columns) {
+    let [top, sum] = [-Infinity, 0];
+    for (let k = 0; k < columns; k++) {
+      const logit = values[start + k];
+      if (logit > top) top = logit;
+      else if (Number.isNaN(logit)) faults.add(row, k, NaN);
+    }
+    if (top === -Infinity) faults.add(row, undefined, 0, 'every logit is -inf');
+    for (let k = 0; k < columns; k++)
+      sum += weights[k] = values[start + k] === top ? 1 : Math.exp(values[start + k] - top);
+    for (let k = 0; k < columns; k++) values[start + k] = weights[k] / sum;
+  }
+  await faults.refuse();
+  return { probabilities: { values, rows, columns }, findings: [] };
+}
+
+/** One stray value above 1 is a mistake, and not a sign of percentages. */
+export const arePercentages = (scores: Float64Array): boolean =>
+  2 * scores.filter((score) => score > 1).length > scores.filter((score) => score > 0).length;
+
+/** Two classes from the logit of the one at index `positive`, or its probability out of 1 or 100. */
+export async function fromOneColumn(
+  scores: Float64Array,
+  scale: 'logit' | 1 | 100,
+  positive: number,
+  origin: Origin,
+): Promise<Matrix> {
+  const faults = new CellFaults(origin);
+  const values = new Float64Array(2 * scores.length);
+  scores.forEach((score, row) => {
+    const p = scale === 'logit' ? 1 / (1 + Math.exp(-score)) : score / scale;
+    if (!(p >= 0 && p <= 1)) faults.add(row, 0, score);
+    values[2 * row + positive] = p;
+    // Rounded, so that 1 - 0.7 ties with a 0.3 in another row, as it would in a file with both columns.
+    values[2 * row + 1 - positive] = Math.round((1 - p) * 1e15) / 1e15;
+  });
+  await faults.refuse();
+  return { values, rows: scores.length, columns: 2 };
+}

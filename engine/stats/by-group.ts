@@ -1,0 +1,42 @@
+// One figure of some rows: over all of them, in each group, and as a gap between the groups.
+import type { Categorical } from '../core/columns.js';
+import type { Estimate } from '../core/estimate.js';
+import { pick } from './arrays.js';
+import { type GapSettings, type GroupGap, meanGap, rateGap } from './gap.js';
+import { type Grouping, meanEstimate, rateEstimate, summarise, summariseByGroup, type Summary } from './summary.js';
+
+export interface ByGroup {
+  overall: Estimate | null;
+  summaries: Summary[];
+  byGroup: (Estimate | null)[];
+  gap: GroupGap | null;
+}
+
+/** The groups and people of some rows. */
+export const groupingOf = ({ groups, units }: { groups: Categorical; units?: Int32Array }, rows: Int32Array) => ({
+  codes: pick(groups.codes, rows),
+  count: groups.levels.length,
+  units: units && pick(units, rows),
+});
+
+/** Shares that are all alike have no spread to go by, so they get the interval of the most erratic shares. */
+export function shareEstimate(summary: Summary): Estimate | null {
+  const estimate = summary.variance > 0 ? meanEstimate(summary) : rateEstimate(summary);
+  return estimate && { ...estimate, low: Math.max(0, estimate.low), high: Math.min(1, estimate.high) };
+}
+
+/** `estimate` is `rateEstimate` for zeros and ones, which also decides how the gap is tested. */
+export function measureByGroup(
+  values: ArrayLike<number>,
+  grouping: Grouping,
+  estimate: typeof rateEstimate,
+  settings: GapSettings,
+): ByGroup {
+  const summaries = summariseByGroup(values, grouping);
+  return {
+    overall: estimate(summarise(values, grouping.units)),
+    summaries,
+    byGroup: summaries.map(estimate),
+    gap: (estimate === rateEstimate ? rateGap : meanGap)(summaries, settings),
+  };
+}

@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import { type ModelChoice, type Provider, SIMULATED } from '../../engine/core/model-run.js';
+import { InputError, toProblem } from '../../engine/core/problem.js';
+import { cleanUrl, HOME_SERVERS } from '../../engine/runtime/studies/choose.js';
+import type listModels from '../../engine/runtime/worker/jobs/list-models.js';
+import type testModel from '../../engine/runtime/worker/jobs/test-model.js';
+import { plain, type Services } from '../services.js';
+import { askEditor, editorModelName } from './editor-models.js';
+import { keyFor, saveModel, secretName } from './settings.js';
+
+const PROMPT = { title: 'Choose Model', ignoreFocusOut: true };
+const TYPE_A_NAME = 'Type a name…';
+
+const PROVIDERS: (vscode.QuickPickItem & { provider: Provider })[] = [
+  {
+    provider: 'openai-compatible',
+    label: 'OpenAI-compatible server',
+    detail: 'Ollama, llama.cpp, vLLM, OpenAI and others.',
+  },
+  { provider: 'anthropic', label: 'Anthropic', detail: 'Needs a key.' },
+  { provider: 'google', label: 'Google', detail: 'Needs a Gemini API key.' },
+  { provider: 'vscode', label: "The editor's models", detail: 'Those that another extension offers. Text only.' },
+  { provider: 'simulated', label: 'Simulated', detail: 'Made-up answers, to try a study out. Nothing is sent.' },
+];
+
+function askAddress(): Thenable<string | undefined> {
+  const validateInput = (text: string) => {
+    try {
+      return void cleanUrl(text);
+    } catch (error) {
+      return toProblem(error).message;
+    }
+  };
+  const saved = vscode.workspace.getConfiguration('fairset.model');
+  const value =
+    (saved.get('provider') === 'openai-compatible' && saved.get<string>('baseUrl')) || 'http://localhost:11434/v1';
+  const prompt = "The server's address. Ollama uses port 11434, llama.cpp 8080 and vLLM 8000.";
+  return vscode.window.showInputBox({ ...PROMPT, prompt, value, validateInput });
+}
+
+async function askName(offered: string[]): Promise<string | undefined> {
+  const picked =
+    offered.length === 0
+      ? TYPE_A_NAME
+      : await vscode.window.showQuickPick([...offered, TYPE_A_NAME], { ...PROMPT, placeHolder: 'The model' });
+  if (picked !== TYPE_A_NAME) return picked;
+  return (await vscode.window.showInputBox({ ...PROMPT, prompt: "The model's name, as its server knows it." }))?.trim();
+}
+
+async function askServerModel(services: Services, provider: Provider): Promise<ModelChoice | undefined> {
+  const address = HOME_SERVERS[provider] ?? (await askAddress());
+  if (!address) return undefined;
+  const baseUrl = cleanUrl(address);
+  const known = await keyFor(services, baseUrl);
+  const prompt = `The key for ${new URL(baseUrl).host}. Leave it empty ${known ? 'to keep the present one' : 'if none is needed'}.`;
+  const typed = (await vscode.window.showInputBox({ ...PROMPT, prompt, password: true }))?.trim();
+  if (typed === undefined) return undefined;
+  const server = { provider, baseUrl, key: typed || known, name: '' };
+  const name = await askName(await services.runJob<typeof listModels>('Listing the models', 'list-models', server));
+  if (!name) return undefined;
+  await test(services, { ...server, name });
+  if (typed) await services.context.secrets.store(secretName(baseUrl), typed);
+  return { ...server, name };
+}
+
+async function askEditorModel(services: Services): Promise<ModelChoice | undefined> {
+  const offered = (await vscode.lm.selectChatModels()).map((model) => ({
+    label: model.name,
+    description: editorModelName(model),
+  }));
+  if (offered.length === 0) {
+    throw new InputError(
+      'no-model',
+      'No extension offers a language model. Install one and sign in, or choose a server.',
+    );
+  }
+  const picked = await vscode.window.showQuickPick(offered, { ...PROMPT, placeHolder: 'The model' });
+  if (!picked) return undefined;
+  const choice: ModelChoice = { provider: 'vscode', name: picked.description };
+  await test(services, choice);
+  return choice;
+}
+
+const test = (services: Services, choice: ModelChoice) =>
+  services.runJob<typeof testModel>(`Testing ${choice.name}`, 'test-model', choice, { answer: askEditor });
+
+/** Nothing is saved unless the model has answered a test call. It gives whether one was chosen. */
+export async function chooseModel(services: Services): Promise<boolean> {
+  const picked = await vscode.window.showQuickPick(PROVIDERS, {
+    ...PROMPT,
+    placeHolder: 'Which model should studies ask?',
+  });
+  if (!picked) return false;
+  const { provider } = picked;
+  const choice =
+    provider === 'simulated'
+      ? { provider, name: SIMULATED }
+      : await (provider === 'vscode' ? askEditorModel(services) : askServerModel(services, provider));
+  if (!choice) return false;
+  await saveModel(choice);
+  if (provider === 'simulated') void vscode.window.showInformationMessage('Studies will use the simulated model.');
+  else {
+    void vscode.window
+      .showInformationMessage(
+        plain(`${choice.name} answered the test, and studies will ask it.`),
+        'Set Prices and Caps',
+      )
+      .then(
+        (wanted) => wanted && vscode.commands.executeCommand('workbench.action.openSettings', '@ext:fairset.fairset'),
+      );
+  }
+  return true;
+}

@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import type { FromPage } from '../../engine/core/messages.js';
+import type { ReportTable } from '../../engine/report/report.js';
+import { saveFromView } from '../save-from-view.js';
+import type { Services } from '../services.js';
+import { registerAssistance } from './assistance.js';
+import { Controller } from './controller.js';
+import { cellsFor, starterCells } from './starters.js';
+
+export function registerNotebooks(services: Services): void {
+  const controller = new Controller(services);
+  registerAssistance(services);
+  services.command('fairset.newNotebook', () => controller.open(starterCells()));
+  services.command('fairset.restartKernel', () => controller.restart(vscode.window.activeNotebookEditor?.notebook));
+  services.dashboardActions.push({
+    label: 'Open as Notebook',
+    help: 'Write the cells that reproduce this page.',
+    run: (shown) => controller.open(cellsFor(shown, services.catalog)),
+  });
+
+  const fromOutputs = vscode.notebooks
+    .createRendererMessaging('fairset-renderer')
+    .onDidReceiveMessage(({ editor, message }) =>
+      services.guard(() => saveFromView(message as FromPage<ReportTable>, editor.notebook.uri)),
+    );
+  services.context.subscriptions.push(fromOutputs);
+}

@@ -1,0 +1,71 @@
+// The first cells of a new notebook.
+import { resolve, sep } from 'node:path';
+import * as vscode from 'vscode';
+import { functionName } from '../../engine/core/notebook.js';
+import type { AnalysisInfo } from '../../engine/core/request.js';
+import { literal } from '../../engine/report/markdown.js';
+import { portablePath } from '../../engine/runtime/outcome.js';
+import { isWithin } from '../../engine/runtime/project.js';
+import { activeFile, folderOf, mayBeTable, nameOf } from '../files.js';
+import type { Shown } from '../services.js';
+
+const text = (markdown: string) => new vscode.NotebookCellData(vscode.NotebookCellKind.Markup, markdown, 'markdown');
+const code = (...lines: string[]) =>
+  new vscode.NotebookCellData(vscode.NotebookCellKind.Code, lines.join('\n'), 'typescript');
+const PATHS = 'Paths start from the folder that this notebook is saved in, and until then from the workspace.';
+
+/** Relative where the file is in the workspace, so that the notebook works in another clone. */
+const pathFor = (file: string) =>
+  isWithin(folderOf(), file) ? portablePath(folderOf(), file) : file.split(sep).join('/');
+
+function dataFor(uri: vscode.Uri, saved = uri.scheme === 'file'): string {
+  return saved ? JSON.stringify(pathFor(uri.fsPath)) : `await fairset.openFile(${JSON.stringify(nameOf(uri))})`;
+}
+
+function callOf({ name, input, options: known }: AnalysisInfo, options: Record<string, unknown>): string {
+  const fields = known.flatMap(({ name }) => {
+    const value = options[name];
+    return value == null
+      ? []
+      : `${name}: ${JSON.stringify(Array.isArray(value) && value.length === 1 ? value[0] : value)}`;
+  });
+  const values = [input !== 'none' && 'data', fields.length > 0 && `{ ${fields.join(', ')} }`];
+  return `await fairset.${functionName(name)}(${values.filter(Boolean).join(', ')});`;
+}
+
+/** Starts from the table in view, or else from a sample. */
+export function starterCells(): vscode.NotebookCellData[] {
+  const active = activeFile();
+  const own = active?.scheme === 'file' && mayBeTable(active) ? active : undefined;
+  const data = own ? dataFor(own) : 'fairset.sample("wages.csv")';
+  return [
+    text(
+      `# Fairset notebook\n\nCells are TypeScript. Type \`fairset.\` to list the analyses, or \`fairset-\` for snippets. ${PATHS}`,
+    ),
+    code(`const data = ${data};`, 'await fairset.frame(data);'),
+    code(`const report = await fairset.audit(data${own ? '' : ', { group: "parttime" }'});`, 'report;'),
+  ];
+}
+
+/** The cells that reproduce a dashboard. */
+export function cellsFor({ outcome: { report }, uri, options }: Shown, catalog: AnalysisInfo[]) {
+  const infoOf = (analysis: string) => catalog.find(({ name }) => name === analysis)!;
+  const info = infoOf(report.analysis);
+  const chosen: Record<string, unknown> = { group: report.options.group, ...options };
+  for (const { option } of report.inputs) {
+    if (option && typeof chosen[option] === 'string') chosen[option] = pathFor(resolve(folderOf(uri), chosen[option]));
+  }
+  const [firstTable] = Object.keys(report.tables);
+  // The dashboard of an audit goes on to explain its size gap.
+  const explained = info.name === 'audit' && report.calibration !== undefined;
+  return [
+    text(`# ${info.title}${uri ? `: ${literal(nameOf(uri))}` : ''}\n\n${info.question} ${PATHS}`),
+    code(
+      ...(uri ? [`const data = ${dataFor(uri, uri.scheme === 'file' && report.inputs[0].path !== null)};`] : []),
+      `const report = ${callOf(info, chosen)}`,
+      'report;',
+    ),
+    ...(explained ? [code(callOf(infoOf('clusters'), chosen))] : []),
+    code(`await report.frame(${JSON.stringify(firstTable)});`),
+  ];
+}

@@ -1,0 +1,58 @@
+// Draws notebook outputs with the dashboard's own views. It needs no kernel, data or network.
+import type { FromPage } from '../engine/core/messages.js';
+import { REPORT_TYPE, type Screen } from '../engine/core/notebook.js';
+import type { Report, ReportTable } from '../engine/report/report.js';
+import { drawSections, erase, type Host } from '../views/draw.js';
+import { note, type Sections } from '../views/sections.js';
+import { compactSections } from './compact.js';
+
+interface OutputItem {
+  id: string;
+  mime: string;
+  json(): unknown;
+}
+
+async function screenSections({ screen, data }: Screen): Promise<Sections> {
+  const module = (await import(`../views/screens/${screen}.ts`)) as { default: (data: unknown) => Sections };
+  return module.default(data);
+}
+
+async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<void> {
+  try {
+    if (item.mime === REPORT_TYPE) await drawSections(root, await compactSections(item.json() as Report), host);
+    else await drawSections(root, await screenSections(item.json() as Screen));
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : String(error);
+    await drawSections(root, [note(`This output cannot be drawn. Run its cell again. ${reason}`, 'error')]);
+  }
+}
+
+/** `postMessage` is there only while the extension runs, and only the extension can save a file. */
+export function activate({ postMessage }: { postMessage?: (message: FromPage<ReportTable>) => void }) {
+  const host: Host = {
+    saveImage: postMessage && ((name, bytes) => postMessage({ type: 'save-image', name, bytes })),
+    saveTable: postMessage && ((name, table) => postMessage({ type: 'save-table', name, table })),
+  };
+  const roots = new Map<string, ShadowRoot>();
+  return {
+    renderOutputItem(item: OutputItem, element: HTMLElement): Promise<void> {
+      // A shadow root keeps styles in and out. An output that is updated keeps its root, and so the reader's choices.
+      let root = roots.get(item.id);
+      if (root?.host.parentElement !== element) {
+        if (root) erase(root);
+        root = document.createElement('div').attachShadow({ mode: 'open' });
+        element.replaceChildren(root.host);
+        roots.set(item.id, root);
+      }
+      return draw(root, item, host);
+    },
+    /** With no `id`, all of them. */
+    disposeOutputItem(id?: string): void {
+      for (const [key, root] of roots) {
+        if (id !== undefined && id !== key) continue;
+        erase(root);
+        roots.delete(key);
+      }
+    },
+  };
+}

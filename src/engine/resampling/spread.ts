@@ -1,9 +1,0 @@
-import type { Estimate } from '../../core/estimate.js';
-import { mean } from '../stats/arrays.js';
-import { quantiles } from '../stats/quantile.js';
-
-/** The mean of some draws, and the range that holds the middle 95% of them. */
-export function spreadOf(draws: ArrayLike<number>): Estimate {
-  const [low, high] = quantiles(draws, [0.025, 0.975]);
-  return { value: mean(draws), low, high };
-}

@@ -1,0 +1,205 @@
+import type { Report, ReportTable } from '../../engine/report/report.js';
+import {
+  distinct,
+  dots,
+  folded,
+  heading,
+  heatmap,
+  lines,
+  note,
+  only,
+  waterfall,
+  related,
+  rerun,
+  scatter,
+  type Sections,
+  selector,
+  sideBySide,
+  table,
+  valueOf,
+  type View,
+  where,
+} from '../index.js';
+import { ownTarget } from '../charts/series.js';
+import { gapNote, sweepCharts } from '../parts/sweep.js';
+
+const ALL = 'all';
+const ALPHAS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3];
+const REPEATS = 20;
+const FEW_GROUPS = 12;
+
+function tradeOff({ tables: { methods }, recommendation }: Report, compared: boolean): Sections {
+  const byMethod = { by: 'method', series: 'method' };
+  return [
+    heading(compared ? 'The trade-off' : 'The methods'),
+    compared
+      ? sideBySide(
+          scatter(methods, {
+            title: 'Size gap against coverage gap',
+            note: 'Further left, set sizes are more equal; lower down, coverage is.',
+            x: 'sizeGap',
+            y: 'coverageGap',
+            series: 'method',
+          }),
+          dots(methods, {
+            title: 'Size gap by method',
+            note: 'A gap is real only if its whole 95% interval is above zero.',
+            value: 'sizeGap',
+            ...byMethod,
+          }),
+        )
+      : sideBySide(
+          dots(methods, { title: 'Set size by method', value: 'size', ...byMethod }),
+          dots(methods, { title: 'Coverage by method', value: 'coverage', ...byMethod }),
+        ),
+    table(methods, ({ method }) => method === recommendation?.method && 'recommended'),
+  ];
+}
+
+/** Every method at once is too much to read, so the first, usually marginal, is set against one other. */
+function againstFirst(
+  { tables, recommendation }: Report,
+  label: string,
+  sections: (narrow: (all: ReportTable) => ReportTable, method: string) => Sections,
+) {
+  const [first, ...others] = distinct(tables.methods, 'method');
+  const pairs = others.map((value) => ({ value, label: `${first} and ${value}` }));
+  const choices = [
+    ...pairs,
+    { value: first, label: `${first} alone` },
+    ...(others.length > 1 ? [{ value: ALL, label: 'every method' }] : []),
+  ];
+  const shown = (chosen: string) =>
+    sections(
+      (all) => where(all, ({ method }) => chosen === ALL || method === first || method === chosen),
+      chosen === ALL ? first : chosen,
+    );
+  return selector(label, choices, shown, recommendation?.method);
+}
+
+/** A few groups keep their own order, as bands must. Many are easier to read by the size of their sets. */
+function rankedIfMany(groups: ReportTable, method: string): ReportTable {
+  const sizeOf = new Map(where(groups, { method }).rows.map((row) => [row.group, valueOf(row.size) || 0]));
+  if (sizeOf.size <= FEW_GROUPS) return groups;
+  return { ...groups, rows: groups.rows.toSorted((a, b) => Number(sizeOf.get(b.group)) - Number(sizeOf.get(a.group))) };
+}
+
+function byGroup(report: Report): Sections {
+  const { sizes, levels } = report.tables;
+  const first = distinct(report.tables.groups, 'method')[0];
+  const groups = rankedIfMany(report.tables.groups, first);
+  const grouping = (report.options.group as string[]).join(' and ') || 'group';
+  const spread = (method: string) =>
+    heatmap(where(sizes, { method }), {
+      title: `Share of sets of each size: ${method}`,
+      x: 'size',
+      y: 'group',
+      value: 'share',
+    });
+  return [
+    heading('By group'),
+    againstFirst(report, 'Compare', (narrow, method) => [
+      sideBySide(
+        dots(narrow(groups), { title: `Set size by ${grouping}`, by: 'group', value: 'size', series: 'method' }),
+        dots(narrow(groups), { title: `Coverage by ${grouping}`, by: 'group', value: 'coverage', series: 'method' }),
+      ),
+      sizes.rows.length > 0 &&
+        folded('How set sizes are spread', () => [sideBySide(...[...new Set([first, method])].map(spread))]),
+    ]),
+    table(levels),
+  ];
+}
+
+function byClass(report: Report): Sections {
+  const { classes, classCoverage } = report.tables;
+  const target = ownTarget(classes.columns.coverage);
+  return [
+    heading('By class'),
+    againstFirst(report, 'Compare on classes', (narrow) => [
+      sideBySide(
+        dots(narrow(classes), { title: 'Coverage by class', by: 'class', value: 'coverage', series: 'method' }),
+        dots(classCoverage, {
+          title: 'The worst class of each method',
+          by: 'method',
+          series: 'method',
+          value: 'worst',
+          axis: 'Coverage of the worst class',
+          target,
+        }),
+      ),
+    ]),
+    folded('Macro and worst-class coverage', () => [table(classCoverage)]),
+  ];
+}
+
+function why({ tables: { decomposition, methods } }: Report): Sections {
+  const gap = gapNote('The size gap is', where(methods, { method: 'marginal' }).rows[0]?.sizeGap);
+  return [
+    heading('Why the sizes differ'),
+    gap !== '' &&
+      sideBySide(
+        waterfall(decomposition, {
+          title: decomposition.title,
+          note: gap,
+          by: 'part',
+          value: 'signed',
+          total: 'Whole difference',
+        }),
+        table({ ...only(decomposition, 'meaning'), title: 'What the parts mean' }),
+      ),
+    related('clusters', (clusters) => [sweepCharts(clusters)]),
+    rerun('Look into each number of clusters', {}, 'clusters'),
+  ];
+}
+
+function cost({ tables: { frontier }, options }: Report): Sections {
+  const ringed = { label: 'in use', test: ({ strength }: Record<string, unknown>) => strength === options.strength };
+  return [
+    heading('What equal sizes cost'),
+    note(
+      'Strength blends marginal sets (0) into equal-size sets (1). As the size gap closes, the group with the harder cases tends to lose coverage.',
+    ),
+    sideBySide(
+      scatter(frontier, {
+        title: 'The frontier',
+        x: 'sizeGap',
+        y: 'worstCoverage',
+        axis: 'Coverage of the worst group',
+        joined: true,
+      }),
+      lines(frontier, { title: 'Coverage gap by strength', x: 'strength', y: 'coverageGap', ringed }),
+    ),
+    folded('Every figure by strength', () => [table(frontier)]),
+  ];
+}
+
+function robustness({ tables: { alphas, repeats } }: Report, compared: boolean): Sections {
+  const sweep = (y: string, title: string) => lines(alphas, { title, x: 'alpha', y, series: 'method' });
+  return [
+    heading('Does it hold at another α, or on another split?'),
+    !(alphas && repeats) &&
+      note(
+        `This report has ${alphas ? 'one split' : repeats ? 'one α' : 'one α and one split'}, and the ranking of methods may change with another.`,
+      ),
+    alphas && sideBySide(compared && sweep('sizeGap', 'Size gap by α'), sweep('size', 'Set size by α')),
+    table(repeats),
+    alphas ? rerun('Leave out the α sweep', { alphas: null }) : rerun('Sweep α', { alphas: ALPHAS }),
+    repeats ? rerun('Use one split', { repeats: null }) : rerun(`Repeat on ${REPEATS} splits`, { repeats: REPEATS }),
+  ];
+}
+
+const view: View = (report) => {
+  const { methods, classes, decomposition, frontier } = report.tables;
+  const compared = methods.rows.some(({ sizeGap }) => sizeGap !== null);
+  return [
+    ...tradeOff(report, compared),
+    ...byGroup(report),
+    ...(compared && decomposition ? why(report) : []),
+    ...(compared && frontier ? cost(report) : []),
+    ...(classes ? byClass(report) : []),
+    // Sets that another tool made cannot be made again at another α.
+    ...(report.options.sets ? [] : robustness(report, compared)),
+  ];
+};
+
+export default view;

@@ -1,0 +1,50 @@
+import type { Data, Layout } from 'plotly.js';
+import type { ReportTable } from '../../engine/report/report.js';
+import type { Look } from '../palette.js';
+
+/** What a chart is drawn on: the room it has, and the theme's colours. */
+export interface Canvas {
+  width: number;
+  scheme: 'light' | 'dark';
+  font: string;
+  text: string;
+  background: string;
+}
+
+export interface Figure {
+  data: Data[];
+  layout: Partial<Layout>;
+}
+
+/** A series, the shaded noise floor, or the dashed line at a target. */
+export interface LegendEntry {
+  name: string;
+  mark: 'point' | 'block' | 'ring' | 'floor' | 'target';
+  look?: Look;
+}
+
+export interface ChartOptions {
+  title: string;
+  /** How to read it, in a line. */
+  note?: string;
+  /** The label of the selector that a click on a point sets. */
+  picks?: string;
+}
+
+export interface Chart extends ChartOptions {
+  kind: 'chart';
+  /** The same figures as text. */
+  table: ReportTable;
+  /** Known before drawing, so that the page does not jump as charts come into view. */
+  height: number;
+  legend: LegendEntry[];
+  figure: (canvas: Canvas) => Figure;
+}
+
+export function chart(
+  { title, note, picks }: ChartOptions,
+  parts: Pick<Chart, 'table' | 'height' | 'legend' | 'figure'>,
+  caveat?: string,
+): Chart {
+  return { kind: 'chart', title, picks, note: [note, caveat].filter(Boolean).join(' '), ...parts };
+}

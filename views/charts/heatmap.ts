@@ -1,0 +1,93 @@
+import type { Data, Shape } from 'plotly.js';
+import { cellParts } from '../../engine/report/format.js';
+import type { ReportTable, Row } from '../../engine/report/report.js';
+import { nameOf, only, valueOf } from '../rows.js';
+import { categoryAxis, frame, MARGIN, namesAcross, namesDown, scaleOf } from './axes.js';
+import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
+import { categoriesOf } from './series.js';
+import { hoverText } from './text.js';
+
+export interface HeatmapOptions extends ChartOptions {
+  x: string;
+  y: string;
+  value: string;
+  /** The figure that is neutral, for a scale that runs both ways. */
+  centre?: number;
+  /** A column that sorts the lines into blocks, which are ruled off from each other. Its rows must be in order. */
+  blocks?: string;
+}
+
+const SCALES = {
+  light: { low: '#e08a2e', middle: '#f3f6f9', high: '#4fa3dc' },
+  dark: { low: '#a35f12', middle: '#26303a', high: '#1c72b0' },
+};
+const COLOUR_BAR = 70;
+const SLANTED = 84;
+
+export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
+  const { x, y, value, centre, blocks } = options;
+  const column = table.columns[value];
+  // A sparse table may come to a number only after a larger one.
+  const numberOf = (row: Row) => (/^\d+(\D|$)/.test(nameOf(row[x])) ? parseInt(nameOf(row[x])) : NaN);
+  const numbered = table.rows.every((row) => numberOf(row) >= 0);
+  const inOrder = numbered ? { ...table, rows: table.rows.toSorted((a, b) => numberOf(a) - numberOf(b)) } : table;
+  const [across, down] = [categoriesOf(inOrder, x, value, 60), categoriesOf(table, y, value, 60)];
+  const grid = <Item>(empty: Item) => down.names.map(() => across.names.map(() => empty));
+  const figure = (canvas: Canvas) => {
+    const [z, text, hovertext] = [grid<number | null>(null), grid(''), grid('')];
+    const blockOf = down.names.map(() => '');
+    for (const row of table.rows) {
+      const [i, j] = [down.place.get(nameOf(row[y])), across.place.get(nameOf(row[x]))];
+      if (i === undefined || j === undefined) continue;
+      if (blocks && !down.caveat) blockOf[i] = nameOf(row[blocks]);
+      if (!Number.isFinite(valueOf(row[value]))) continue;
+      z[i][j] = valueOf(row[value]) * scaleOf(column);
+      text[i][j] = cellParts(row[value], column).value;
+      hovertext[i][j] = hoverText(table, row, ...(blocks ? [blocks] : []), value);
+    }
+    const { yaxis, margin } = namesDown(down.names, canvas);
+    const width = canvas.width - (margin?.l ?? 0) - COLOUR_BAR;
+    const level = namesAcross(across.names, table.columns[x].title, width);
+    // A number that is left out can be inferred from its neighbours, but a name cannot.
+    const slants = !numbered && level.tickvals?.length !== across.names.length && width / across.names.length >= 20;
+    const { low, middle, high } = SCALES[canvas.scheme];
+    const colours = centre === undefined ? [middle, high] : [low, middle, high];
+    const line = { color: canvas.text, width: 2 };
+    const divider = (at: number): Partial<Shape> => ({
+      type: 'line',
+      xref: 'paper',
+      x0: 0,
+      x1: 1,
+      y0: at,
+      y1: at,
+      line,
+    });
+    const cells = {
+      type: 'heatmap',
+      z,
+      text,
+      hovertext,
+      hoverinfo: 'text',
+      hoverongaps: false,
+      texttemplate: width / across.names.length > 52 ? '%{text}' : '',
+      textfont: { size: 11, color: canvas.text },
+      colorscale: colours.map((colour, i) => [i / (colours.length - 1), colour]),
+      zmid: centre === undefined ? undefined : centre * scaleOf(column),
+      colorbar: { thickness: 10, outlinewidth: 0, ypad: 0, nticks: 5, ticksuffix: column.unit === 'rate' ? '%' : '' },
+      xgap: 2,
+      ygap: 2,
+    };
+    return {
+      data: [cells as unknown as Data],
+      layout: frame(canvas, {
+        xaxis: slants ? { ...categoryAxis(across.names, SLANTED), tickangle: -90 } : level,
+        yaxis,
+        margin: { ...margin, r: COLOUR_BAR, ...(slants && { b: SLANTED + 12 }) },
+        shapes: blockOf.flatMap((block, i) => (i > 0 && block !== blockOf[i - 1] ? [divider(i - 0.5)] : [])),
+      }),
+    };
+  };
+  const height = MARGIN.t + MARGIN.b + Math.max(100, down.names.length * (down.names.length > 20 ? 18 : 28));
+  const parts = { table: only(table, x, y, blocks, value), height, legend: [], figure };
+  return chart(options, parts, down.caveat ?? across.caveat);
+}

@@ -1,0 +1,106 @@
+import { isReal } from '../../engine/core/estimate.js';
+import { count } from '../../engine/core/words.js';
+import { cellParts } from '../../engine/report/format.js';
+import { type Cell, type Column, estimateOf, type ReportTable, type Row } from '../../engine/report/report.js';
+import { methodLook } from '../palette.js';
+import { nameOf, valueOf } from '../rows.js';
+import { type Child, fill, h } from './h.js';
+import { fileName, type Scene } from './host.js';
+import { swatch } from './legend.js';
+
+const FIRST_ROWS = 15;
+const MORE_ROWS = 500;
+const FLOOR_HELP =
+  'The noise floor: what chance alone gives. For a gap, chance exceeds it one time in twenty; for a flip rate, it is the same figure between identical runs.';
+
+interface TableState {
+  sort?: { column: string; direction: 1 | -1 };
+  shown: number;
+}
+
+/** Cells with no figure go last, whichever way the rest are sorted. */
+function sorted({ rows, columns }: ReportTable, sort: TableState['sort']): Row[] {
+  if (!sort || !Object.hasOwn(columns, sort.column)) return rows;
+  const { column, direction } = sort;
+  const byName = columns[column].unit === 'name' && rows.some((row) => typeof row[column] !== 'number');
+  const collator = new Intl.Collator('en', { numeric: true });
+  return rows.toSorted(({ [column]: a }, { [column]: b }) => {
+    if (a == null || b == null) return Number(a == null) - Number(b == null);
+    return direction * (byName ? collator.compare(nameOf(a), nameOf(b)) : valueOf(a) - valueOf(b) || 0);
+  });
+}
+
+/** Only a gap is set in bold when it is real: for a rate or a ratio, being above zero shows nothing. */
+function cellContent(cell: Cell | undefined, name: string, column: Column): Child[] {
+  const { value, interval, floor } = cellParts(cell, column);
+  if (!interval) return [value];
+  return [
+    h(name.endsWith('Gap') && floor && isReal(estimateOf(cell)) ? 'strong' : 'span', {}, value),
+    ' ',
+    h('small', { title: 'The 95% interval.' }, interval),
+    ' ',
+    floor && h('small', { title: FLOOR_HELP }, `floor ${floor}`),
+  ];
+}
+
+export function saveTableButton(table: ReportTable, title: string, { host }: Scene): Child {
+  const click = () => host.saveTable?.(fileName(title, 'csv'), table);
+  return host.saveTable && h('button', { class: 'tool', 'aria-label': `Save ${title} as CSV`, click }, 'CSV');
+}
+
+/** A sortable table that shows its first rows, and more on request. `key` names it across redraws. */
+export function tableElement(table: ReportTable, key: string, scene: Scene, marked?: (row: Row) => string | false) {
+  const state = (scene.memory.get(key) ?? { shown: FIRST_ROWS }) as TableState;
+  scene.memory.set(key, state);
+  const columns = Object.entries(table.columns);
+  const grid = h('table', { 'aria-label': table.title });
+  const more = h('div');
+  // A tooltip needs a mouse, so the keyboard gets the same words here.
+  const explanation = h('p', { class: 'explanation', 'aria-hidden': 'true' });
+  const align = (name: string) =>
+    table.columns[name].unit === 'name' || table.keys.includes(name) ? 'name' : 'figure';
+
+  const header = ([name, column]: [string, Column]) => {
+    const direction = state.sort?.column === name ? state.sort.direction : 0;
+    const click = () => {
+      state.sort = direction < 0 ? undefined : { column: name, direction: direction ? -1 : 1 };
+      draw();
+    };
+    const focus = () => (explanation.textContent = `${column.title}: ${column.help}`);
+    return h(
+      'th',
+      { scope: 'col', class: align(name), 'aria-sort': ['descending', undefined, 'ascending'][direction + 1] },
+      h('button', { title: column.help, 'data-key': `${key} ${name}`, click, focus }, column.title),
+    );
+  };
+  const line = (row: Row) => {
+    const badge = marked?.(row);
+    const cells = columns.map(([name, column], i) => {
+      const look = (name === 'method' || name === 'arm') && methodLook(nameOf(row[name]));
+      const isKey = table.keys.includes(name);
+      return h(
+        isKey ? 'th' : 'td',
+        { class: align(name), scope: isKey ? 'row' : undefined },
+        look && swatch({ mark: 'point', look }),
+        ...cellContent(row[name], name, column),
+        i === 0 && badge && h('span', { class: 'badge' }, badge),
+      );
+    });
+    return h('tr', { class: badge ? 'marked' : undefined }, ...cells);
+  };
+  function draw() {
+    // A few rows more are shown at once, since the button would take as much room.
+    const shown = table.rows.length <= state.shown + 5 ? table.rows.length : state.shown;
+    const rows = sorted(table, state.sort).slice(0, shown);
+    fill(grid, h('thead', {}, h('tr', {}, ...columns.map(header))), h('tbody', {}, ...rows.map(line)));
+    const left = table.rows.length - shown;
+    const click = () => {
+      state.shown += MORE_ROWS;
+      draw();
+    };
+    const label = left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${count(left)} rows` : `Show ${left} more rows`;
+    fill(more, left > 0 && h('button', { class: 'tool', 'data-key': `${key} more`, click }, label));
+  }
+  draw();
+  return h('div', { class: 'table' }, h('div', { class: 'scroller' }, grid), explanation, more);
+}

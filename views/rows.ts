@@ -1,0 +1,33 @@
+// Narrower tables from a report's tables, for charts and selectors.
+import { type Cell, estimateOf, type ReportTable, type Row } from '../engine/report/report.js';
+
+/** A cell as the name of a category. */
+export const nameOf = (cell: Cell | undefined): string => (typeof cell === 'object' ? '–' : String(cell ?? '–'));
+
+/** A cell's figure, or NaN if it has none. */
+export function valueOf(cell: Cell | undefined): number {
+  return estimateOf(cell)?.value ?? (typeof cell === 'number' || typeof cell === 'string' ? Number(cell) : NaN);
+}
+
+/** A column's names, in order of first appearance. */
+export const distinct = (table: ReportTable, column: string): string[] => [
+  ...new Set(table.rows.map((row) => nameOf(row[column]))),
+];
+
+/** The rows that have these cells (compared as text, as a selector gives them), or that pass a test. */
+export function where(table: ReportTable, wanted: Row | ((row: Row) => boolean)): ReportTable {
+  const keep =
+    typeof wanted === 'function'
+      ? wanted
+      : (row: Row) => Object.keys(wanted).every((key) => nameOf(row[key]) === nameOf(wanted[key]));
+  return { ...table, rows: table.rows.filter(keep) };
+}
+
+/** The keys and these columns, even those marked `detail`. */
+export function only(table: ReportTable, ...columns: (string | undefined)[]): ReportTable {
+  const kept = [...table.keys, ...columns].filter((name) => name !== undefined);
+  return {
+    ...table,
+    columns: Object.fromEntries(kept.map((name) => [name, { ...table.columns[name], detail: false }])),
+  };
+}

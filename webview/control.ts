@@ -1,0 +1,98 @@
+// The control that suits an option's type.
+import type { OptionInfo } from '../engine/core/request.js';
+import { type Child, h } from '../views/dom/h.js';
+import type { Choice } from '../views/sections.js';
+import { button, checkbox, dropdown, textField } from './toolkit.js';
+
+/** `null` leaves the option to its default, or to inference. */
+type Setter = (value: unknown) => void;
+
+/** Names are trimmed, so no column is called this. */
+const UNSET = ' unset ';
+
+const choicesOf = (names: readonly string[]): Choice[] => names.map((name) => ({ value: name, label: name }));
+const labelled = (title: string, ...fields: Child[]): Child[] => [
+  h('span', { class: 'label', 'aria-hidden': 'true' }, title),
+  h('div', { class: 'fields' }, ...fields),
+];
+
+/** What is not a number goes on as text, for the analysis to refuse in its own words. */
+function parse(text: string, { type, list }: OptionInfo): unknown {
+  if (text.trim() === '') return null;
+  const item = (piece: string) => (type === 'string' || Number.isNaN(Number(piece)) ? piece : Number(piece));
+  if (!list) return type === 'string' ? text : item(text.trim().replace(/^0,/, '0.'));
+  return text
+    .split(',')
+    .map((piece) => piece.trim())
+    .filter(Boolean)
+    .map(item);
+}
+
+/** One drop-down for each column of an intersection, since choosing a single other column is the common case. */
+function intersection(
+  { name, title }: OptionInfo,
+  chosen: string[] | undefined,
+  columns: string[],
+  set: Setter,
+): Child[] {
+  const now = chosen ?? [];
+  const field = (i: number) => {
+    const offered = choicesOf(columns.filter((column) => column === now[i] || !now.includes(column)));
+    const none = { value: '', label: i < now.length || chosen?.length === 0 ? '(none)' : 'Choose…' };
+    const change = (column: string) => set(now.toSpliced(i, 1, column).filter(Boolean));
+    const label = i === 0 ? title : `${title}, column ${i + 1}`;
+    return dropdown([none, ...offered], now[i] ?? '', change, { 'aria-label': label, 'data-key': `${name} ${i}` });
+  };
+  const add = () => {
+    const added = field(now.length);
+    plus.replaceWith('×', added);
+    added.focus();
+  };
+  const help = 'Intersect with another column';
+  const plus = button('+', add, { appearance: 'icon', 'aria-label': help, title: help });
+  return [field(0), ...now.slice(1).flatMap((_, i) => ['×', field(i + 1)]), now.length > 0 && plus];
+}
+
+function checklist({ name, title }: OptionInfo, chosen: string[], names: string[], set: Setter, open: boolean): Child {
+  const toggle = (item: string) => (checked: boolean) => {
+    chosen = names.filter((other) => (other === item ? checked : chosen.includes(other)));
+    set(chosen.length > 0 ? chosen : null);
+  };
+  const summary =
+    chosen.length === 1 ? chosen[0] : chosen.length === 0 ? '(automatic)' : `${chosen.length} of ${names.length}`;
+  const box = (item: string) => checkbox(item, chosen.includes(item), toggle(item), { 'data-key': `${name} ${item}` });
+  const boxes = h('div', { role: 'group', 'aria-label': title });
+  // The toolkit's boxes are slow to make, and most lists are never opened.
+  const click = () => boxes.firstChild ?? boxes.append(...names.map(box));
+  if (open) click();
+  return h(
+    'details',
+    { class: 'checklist', open },
+    h('summary', { 'aria-label': `${title}: ${summary}`, click }, summary),
+    boxes,
+  );
+}
+
+/** `open` says that the control that this one replaces had its list open. */
+export function control(option: OptionInfo, value: unknown, columns: string[], set: Setter, open: boolean): Child[] {
+  const { name, title, type, list } = option;
+  const given = [value ?? []].flat().map(String);
+  const key = { 'data-key': name };
+  if (type === 'boolean') return [checkbox(title, value === true, set, key)];
+  const offered = option.choices ?? (option.names === 'column' && columns.length > 0 ? columns : undefined);
+  if (!offered) {
+    const size = type === 'string' || list ? '18' : '4';
+    return [textField(title, given.join(', '), (text) => set(parse(text, option)), { ...key, size })];
+  }
+  const names = [...new Set([...offered, ...given])].filter(Boolean);
+  if (name === 'group' && list)
+    return labelled(title, ...intersection(option, value == null ? undefined : given, names, set));
+  if (list) return labelled(title, checklist(option, given, names, set, open));
+  const unset = option.default === undefined ? [{ value: UNSET, label: '(automatic)' }] : [];
+  const none = option.names === 'column' || option.default === '' ? [{ value: '', label: '(none)' }] : [];
+  const change = (chosen: string) => set(chosen === UNSET ? null : chosen && parse(chosen, option));
+  return labelled(
+    title,
+    dropdown([...unset, ...none, ...choicesOf(names)], given[0] ?? UNSET, change, { ...key, 'aria-label': title }),
+  );
+}
