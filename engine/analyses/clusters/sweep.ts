@@ -1,5 +1,6 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted, targetOf } from '../../core/words.js';
 import { labelClustered, prepareClustering, ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
@@ -19,7 +20,7 @@ import { gapSentence, groupPhrase } from '../gap-words.js';
 import { groupFindings } from '../group-findings.js';
 import { PARTS } from '../sets/parts.js';
 import { type Prepared, prepareSets } from '../sets/prepare.js';
-import type { ClustersOptions } from './clusters.js';
+import type { ClustersOptions } from './options.js';
 import { pairGapOf, sweepTables } from './sweep-tables.js';
 
 const MOST_VALUES = 20;
@@ -67,13 +68,13 @@ function choosePair(
     const known = listOf(names.filter((_, g) => sizeByGroup[g].n >= 2).map(quoted), 20);
     throw new InputError(
       'bad-pair',
-      `--pair must name two different groups that have test rows. The groups are ${known}.`,
+      `${mention('pair')} must name two different groups that have test rows. The groups are ${known}.`,
     );
   }
   if (!sizeGap) {
     throw new InputError(
       'no-pair',
-      `There is no gap to explain without two groups of at least ${options.minGroup} test rows. Name a group column with --group, or lower --min-group.`,
+      `There is no gap to explain without two groups of at least ${options.minGroup} test rows. Name a group column with ${mention('group')}, or lower ${mention('minGroup')}.`,
     );
   }
   const bySize = [...names.keys()]
@@ -102,7 +103,7 @@ function verdict(
   if (!isReal(gap.gap)) {
     if (!first.sizeGap || !isReal(first.sizeGap.gap)) return `${opening} Its parts may be noise too.`;
     const shown = first.sizeGap.pair.map((group) => predictions.groups.levels[group]);
-    return `${opening} The gap between ${listOf(shown.map(quoted))} is real: explain it with --pair.`;
+    return `${opening} The gap between ${listOf(shown.map(quoted))} is real: explain it with ${mention('pair')}.`;
   }
 
   const direction = Math.sign(means[pair[0]] - means[pair[1]]);

@@ -10,7 +10,7 @@ import { type ReadPredictions, readPredictions } from '../../inputs/read-predict
 import type { Inputs } from '../../tables/table.js';
 import { withOptionalGroup } from '../coverage/optional-group.js';
 import { DEFAULT_PENALTY } from '../sets/prepare.js';
-import type { DeferOptions } from './defer.js';
+import type { DeferOptions } from './options.js';
 
 interface Calibrated {
   read: ReadPredictions;

@@ -17,12 +17,12 @@ import {
   unseenGroups,
 } from '../predict/prediction.js';
 import { readCalibrated, sortCases } from './batch.js';
-import defer from './defer.js';
+import { options as deferOptions } from './options.js';
 
 /** Decides a new batch against the report's calibration rows. A case that is acted on has its top label for a set. */
 export async function predictDeferral(task: PredictionTask): Promise<Prediction> {
   const method = chooseMethod({ ...task, options: { method: task.options.method ?? 'stratcp' } }, ['stratcp']);
-  const saved = parseOptions(defer.options, task.report.options);
+  const saved = parseOptions(deferOptions, task.report.options);
   const calibrated = await readCalibrated(await task.recordedInputs(), saved);
   const {
     classes,

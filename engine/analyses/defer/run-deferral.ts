@@ -1,6 +1,7 @@
 import { NO_LABEL } from '../../core/columns.js';
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, targetOf } from '../../core/words.js';
 import { formatNumber, formatRate } from '../../report/format.js';
 import { estimateOf, type ReportTable, type Result } from '../../report/report.js';
@@ -10,7 +11,7 @@ import { noGroupFinding } from '../coverage/optional-group.js';
 import { gapSentence, groupAt } from '../gap-words.js';
 import { groupFindings } from '../group-findings.js';
 import { type Batch, readBatch } from './batch.js';
-import type { DeferOptions } from './defer.js';
+import type { DeferOptions } from './options.js';
 import { deferralTables } from './deferral-tables.js';
 import { measureBatch, type Outcomes } from './outcomes.js';
 
@@ -68,7 +69,7 @@ function deferralFindings(batch: Batch, { deferred, error }: Outcomes, budgets: 
     findings.push(
       warning(
         'over-budget',
-        `Calls are wrong more often than the budget for ${listOf(over)}. Add --within group to keep it in each group.`,
+        `Calls are wrong more often than the budget for ${listOf(over)}. Add ${mention('within', 'group')} to keep it in each group.`,
       ),
     );
   }

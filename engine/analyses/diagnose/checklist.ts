@@ -1,4 +1,5 @@
 // Is it ready to ship? What the input cannot show is "not checked", and never a pass.
+import { mention } from '../../core/mention.js';
 import { chanceText, count, listOf, plural, quoted } from '../../core/words.js';
 import { independentRows } from '../../conformal/coverage-law/law.js';
 import { calibrationRows, DEFAULT_RISK, DEFAULT_TOLERANCE } from '../../conformal/coverage-law/planner.js';
@@ -8,17 +9,17 @@ import { rowsNeeded } from '../../conformal/threshold.js';
 import { profileOf, TIME } from '../../inputs/roles/kinds.js';
 import { columnKey } from '../../tables/names.js';
 import { type Concentration, CONCENTRATION_LIMIT } from './concentration.js';
-import type { DiagnoseOptions } from './diagnose.js';
+import type { DiagnoseOptions } from './options.js';
 import { dependsOnFeatures, groupName, lowGroups, slabRows } from './diagnosis-words.js';
 import type { Diagnosis } from './diagnosis.js';
 import { SEARCH_ROWS } from './hidden.js';
 import type { Examined } from './subjects.js';
 
 type Status = 'pass' | 'warn' | 'fail' | 'not checked';
-type Outcome = [status: Status, evidence: string];
+type CheckResult = [status: Status, evidence: string];
 export type Checked = { item: string; status: Status; evidence: string };
 
-interface Case {
+interface Evidence {
   diagnosis: Diagnosis;
   examined: Examined;
   options: DiagnoseOptions;
@@ -43,15 +44,15 @@ function promisesOf(method: string): (keyof typeof TARGETS)[] {
   return PROMISE_NOTHING.includes(method) ? [] : method.endsWith('mondrian') ? ['marginal', 'group'] : ['marginal'];
 }
 
-function target({ diagnosis: { subject, groups }, options: { target } }: Case): Outcome {
-  if (!target) return ['not checked', 'Say what you promise with --target.'];
+function target({ diagnosis: { subject, groups }, options: { target } }: Evidence): CheckResult {
+  if (!target) return ['not checked', `Say what you promise with ${mention('target')}.`];
   if (!subject.fitted) return ['not checked', 'The method behind the sets is not known.'];
-  if (target === 'group' && groups.strata.length < 2) return ['fail', 'No groups are named; add --group.'];
+  if (target === 'group' && groups.strata.length < 2) return ['fail', `No groups are named; add ${mention('group')}.`];
   const keeps = promisesOf(subject.name).includes(target);
   return [keeps ? 'pass' : 'fail', `${subject.name} ${keeps ? 'promises' : 'does not promise'} ${TARGETS[target]}.`];
 }
 
-function calibrationSize({ diagnosis: { subject }, examined, options }: Case): Outcome {
+function calibrationSize({ diagnosis: { subject }, examined, options }: Evidence): CheckResult {
   const { calibration, fitted } = subject;
   if (!calibration || !fitted) return ['not checked', 'The calibration rows are not known.'];
   const byClass = subject.name === 'class-conditional';
@@ -73,20 +74,26 @@ function calibrationSize({ diagnosis: { subject }, examined, options }: Case): O
   return ['warn', `Under the ${count(needed)} rows that plan asks for: ${listOf(few, 3)}.${macro}`];
 }
 
-function score({ diagnosis, examined: { classes, test, options: resolved }, options }: Case): Outcome {
+function score({ diagnosis, examined: { classes, test, options: resolved }, options }: Evidence): CheckResult {
   const { subject, sizes, hidden } = diagnosis;
   if (!subject.fitted) return ['not checked', 'The score behind the sets is not known.'];
   const counts = classes ? tally(pick(classes.codes, test), classes.levels.length).sort() : [1];
   const mindsClasses = options.score === 'pas' || ['class-conditional', 'label-weighted'].includes(subject.name);
   if (counts.at(-1)! > IMBALANCE * counts[0] && !mindsClasses) {
-    return ['warn', `Some classes are over ${IMBALANCE} times rarer than others; try --score pas with label-weighted.`];
+    return [
+      'warn',
+      `Some classes are over ${IMBALANCE} times rarer than others; try ${mention('score', 'pas')} with label-weighted.`,
+    ];
   }
   const adapts = classes
     ? !['hinge', 'pas'].includes(options.score) || subject.name === 'localized'
     : subject.name.startsWith('cqr') || (subject.name.startsWith('split') && !!resolved.scale);
   if (adapts) return ['pass', 'It adapts to difficulty. No score protects against drift.'];
   if (dependsOnFeatures(diagnosis) || (sizes.strata.length > 1 && sizes.low.length > 0)) {
-    return ['warn', `Difficulty is uneven; try ${classes ? '--score aps or raps' : 'cqr or --scale'}.`];
+    return [
+      'warn',
+      `Difficulty is uneven; try ${classes ? `${mention('score', 'aps')} or raps` : `cqr or ${mention('scale')}`}.`,
+    ];
   }
   return hidden
     ? ['pass', 'No uneven difficulty was found. No score protects against drift.']
@@ -99,7 +106,7 @@ function peopleInSeveralParts(units: Int32Array, parts: Uint8Array): number {
   return seen.filter((bits) => (bits & (bits - 1)) !== 0).length;
 }
 
-function exchangeability({ examined: { read }, options }: Case): Outcome {
+function exchangeability({ examined: { read }, options }: Evidence): CheckResult {
   const { table, units, parts, roles } = read;
   const shared = units && parts ? peopleInSeveralParts(units, parts) : 0;
   if (shared > 0)
@@ -112,12 +119,13 @@ function exchangeability({ examined: { read }, options }: Case): Outcome {
   if (units) return ['warn', `${quoted(roles.unit!)} repeats, so there are fewer independent rows than rows.`];
   return roles.unit
     ? ['pass', `No ${quoted(roles.unit)} occurs twice in this file.`]
-    : ['not checked', 'Name the identifier with --unit to look for shared rows.'];
+    : ['not checked', `Name the identifier with ${mention('unit')} to look for shared rows.`];
 }
 
-function groupCoverage({ diagnosis, examined }: Case): Outcome {
+function groupCoverage({ diagnosis, examined }: Evidence): CheckResult {
   if (diagnosis.groups.low.length > 0) return ['fail', lowGroups(diagnosis, examined)];
-  if (examined.read.groups.levels.length < 2) return ['not checked', 'Name the protected groups with --group.'];
+  if (examined.read.groups.levels.length < 2)
+    return ['not checked', `Name the protected groups with ${mention('group')}.`];
   const vague = diagnosis.strata.groups.filter(({ summary }) => {
     const coverage = rateEstimate(summary);
     return !coverage || coverage.high - coverage.low > WIDEST_INTERVAL;
@@ -133,7 +141,7 @@ function groupCoverage({ diagnosis, examined }: Case): Outcome {
     : ['pass', 'No group is lower than chance explains.'];
 }
 
-function hiddenSubgroups({ diagnosis }: Case): Outcome {
+function hiddenSubgroups({ diagnosis }: Evidence): CheckResult {
   const { hidden } = diagnosis;
   if (!hidden) return ['not checked', `It needs feature columns and ${SEARCH_ROWS} test rows.`];
   if (dependsOnFeatures(diagnosis)) return ['warn', `Coverage depends on the features (p ${chanceText(hidden.p)}).`];
@@ -141,13 +149,13 @@ function hiddenSubgroups({ diagnosis }: Case): Outcome {
   return ['pass', `Neither search found any (p ${chanceText(hidden.p)}), which is weak evidence.`];
 }
 
-function leaning({ concentration }: Case): Outcome {
+function leaning({ concentration }: Evidence): CheckResult {
   const top = concentration?.top;
-  if (!top) return ['not checked', "Give the model's importances with --importance."];
+  if (!top) return ['not checked', `Give the model's importances with ${mention('importance')}.`];
   return [top.share > CONCENTRATION_LIMIT ? 'warn' : 'pass', top.text];
 }
 
-const ITEMS: Record<string, (subject: Case) => Outcome> = {
+const ITEMS: Record<string, (subject: Evidence) => CheckResult> = {
   target,
   'calibration size': calibrationSize,
   score,
@@ -158,7 +166,7 @@ const ITEMS: Record<string, (subject: Case) => Outcome> = {
   monitoring: () => ['not checked', 'After launch, label some rows and run monitor on them.'],
 };
 
-export const checklistOf = (subject: Case): Checked[] =>
+export const checklistOf = (subject: Evidence): Checked[] =>
   Object.entries(ITEMS).map(([item, check]) => {
     const [status, evidence] = check(subject);
     return { item, status, evidence };

@@ -1,6 +1,7 @@
 // What the diagnostics found, in sentences that the verdict, the findings and the checklist share.
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { chanceText, listOf, percent, quoted, targetOf } from '../../core/words.js';
 import { rateEstimate, type Summary } from '../../stats/summary.js';
 import { describeGap, formatRate } from '../../report/format.js';
@@ -71,7 +72,9 @@ export function diagnosisFindings(diagnosis: Diagnosis, examined: Examined): Fin
   }
   if (sizes.strata.length > 1 && sizes.low.length > 0) {
     const found = lowList(sizes.low, (name) => `${isSets ? 'size' : 'width'} ${name}`);
-    const remedy = isSets ? 'Try --score aps or raps.' : 'Try a better quantile model or --scale.';
+    const remedy = isSets
+      ? `Try ${mention('score', 'aps')} or raps.`
+      : `Try a better quantile model or ${mention('scale')}.`;
     add(
       warning,
       'low-size',
@@ -81,7 +84,7 @@ export function diagnosisFindings(diagnosis: Diagnosis, examined: Examined): Fin
   const [served, slab] = [hiddenRows(diagnosis), slabRows(diagnosis)];
   if (hidden && dependsOnFeatures(diagnosis)) {
     const ert = `Coverage depends on the features (p ${chanceText(hidden.p)}): ERT is ${describeGap(hidden.ert.l1, 'points')}.`;
-    const remedy = `Make those rows a group with its own threshold, or try ${isSets ? 'localized or --score aps' : 'cqr with a better quantile model'}.`;
+    const remedy = `Make those rows a group with its own threshold, or try ${isSets ? `localized or ${mention('score', 'aps')}` : 'cqr with a better quantile model'}.`;
     if (served) add(warning, 'hidden-rows', `${ert} ${served} ${remedy}`);
     else
       add(

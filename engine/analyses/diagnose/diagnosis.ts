@@ -3,7 +3,7 @@ import { chanceOfSoFew, IMPLAUSIBLE } from '../../conformal/coverage-law/law.js'
 import { type Distance, expectedCovGap, targetGaps } from '../../conformal/diagnostics/covgap.js';
 import { summarise, type Summary } from '../../stats/summary.js';
 import { pick } from '../../stats/arrays.js';
-import type { DiagnoseOptions } from './diagnose.js';
+import type { DiagnoseOptions } from './options.js';
 import { type Hidden, searchHidden, type Space } from './hidden.js';
 import { EMPTY_SETS, type NamedStratum, type Strata, stratify } from './strata.js';
 import type { Examined, Subject } from './subjects.js';

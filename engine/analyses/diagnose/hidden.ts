@@ -1,6 +1,7 @@
 // The search for poorly covered rows that nobody named: the worst slab, and ERT with its worst-served tenth.
 import type { Categorical, Matrix } from '../../core/columns.js';
 import type { Gap } from '../../core/estimate.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { quoted } from '../../core/words.js';
 import { independentRows, type Law } from '../../conformal/coverage-law/law.js';
@@ -64,7 +65,7 @@ export async function readSpace({ read, test }: Examined, given: string[] | unde
       barred === read.roles.label ? 'the label, which is not known when a prediction is made' : 'an identifier';
     throw new InputError(
       'bad-feature',
-      `${quoted(barred)} cannot be a feature: it is ${why}. Leave it out of --features.`,
+      `${quoted(barred)} cannot be a feature: it is ${why}. Leave it out of ${mention('features')}.`,
     );
   }
   const values = features.map((feature): Float64Array | Categorical =>

@@ -1,4 +1,5 @@
 import { type Finding, info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import type { Result } from '../../report/report.js';
 import { readImportance } from '../../inputs/read-importance.js';
 import type { Inputs } from '../../tables/table.js';
@@ -6,7 +7,7 @@ import type { Context } from '../analysis.js';
 import { noGroupFinding } from '../coverage/optional-group.js';
 import { checklistOf, readiness } from './checklist.js';
 import { concentrationOf } from './concentration.js';
-import type { DiagnoseOptions } from './diagnose.js';
+import type { DiagnoseOptions } from './options.js';
 import { diagnosisTables } from './diagnosis-tables.js';
 import { diagnosisFindings, whoIsShort } from './diagnosis-words.js';
 import { diagnoseSubject } from './diagnosis.js';
@@ -26,7 +27,7 @@ function noSearchFinding(hasEnoughRows: boolean): Finding {
       )
     : info(
         'no-features',
-        'The worst slab and ERT need columns that describe each row, and none here varies. Add some to the file, or name them with --features.',
+        `The worst slab and ERT need columns that describe each row, and none here varies. Add some to the file, or name them with ${mention('features')}.`,
       );
 }
 

@@ -18,7 +18,7 @@ import { shapeFindings } from '../intervals/interval-findings.js';
 import { countMethod } from '../intervals/measured.js';
 import { chooseMethods, leadingMethod, prepareIntervals } from '../intervals/prepare.js';
 import { scoreSets } from '../sets/prepare.js';
-import type { DiagnoseOptions } from './diagnose.js';
+import type { DiagnoseOptions } from './options.js';
 import { readSearchFeatures } from './hidden.js';
 
 export interface Subject {

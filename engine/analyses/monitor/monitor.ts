@@ -1,51 +1,6 @@
-import * as z from 'zod';
 import { defineAnalysis } from '../analysis.js';
-import { eitherOptions } from '../coverage/read-either.js';
-import { about } from '../options.js';
+import { options } from './options.js';
 import { runMonitor } from './run-monitor.js';
-
-const { group, alpha, score, time, ...others } = eitherOptions;
-
-const options = z.strictObject({
-  group,
-  alpha,
-  calibrateUntil: about(
-    z.string().optional(),
-    'Calibrate until',
-    'Rows before this time calibrate, and the rest are watched. Unless set, the calibration rows do, or else the earliest fifth.',
-    { control: true },
-  ),
-  window: about(
-    z.int().min(10).max(1_000_000).optional(),
-    'Window',
-    'The labelled rows in each window: 200 unless set, or more if that would make over 200 windows.',
-    { control: true },
-  ),
-  time: time.meta({
-    ...time.meta(),
-    description: "The column that holds the time. With none, the file's own order is used.",
-  }),
-  horizon: about(
-    z.int().min(1).optional(),
-    'Horizon',
-    'How many windows you plan to watch; false alarms are held to 5% over them. Unless set, those in the file, and at least 12.',
-  ),
-  perGroup: about(z.boolean().default(false), 'Per group', 'Gives each group a threshold of its own.'),
-  gamma: about(
-    z.number().gt(0).max(1).default(0.01),
-    'γ',
-    'How far ACI moves α after each row. Larger follows faster, and is noisier.',
-  ),
-  recent: about(
-    z.int().min(10).max(100_000).optional(),
-    'Recent scores',
-    "Takes ACI's thresholds from the latest so many scores, instead of from the calibration rows.",
-  ),
-  score: score.meta({ ...score.meta(), control: false }),
-  ...others,
-});
-
-export type MonitorOptions = z.output<typeof options>;
 
 export default defineAnalysis({
   title: 'Monitor Coverage over Time',

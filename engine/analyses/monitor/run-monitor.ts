@@ -11,7 +11,7 @@ import { noGroupFinding } from '../coverage/optional-group.js';
 import { groupPhrase } from '../gap-words.js';
 import { groupFindings } from '../group-findings.js';
 import { boundedSize, monitorTables, unboundedShare } from './monitor-tables.js';
-import type { MonitorOptions } from './monitor.js';
+import type { MonitorOptions } from './options.js';
 import { readStream, type Stream } from './stream.js';
 import { type Watch, watchStream } from './watch.js';
 

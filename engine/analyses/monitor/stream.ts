@@ -13,7 +13,7 @@ import { openRows } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
 import { readEither, withoutScoring } from '../coverage/read-either.js';
 import { scoreSets } from '../sets/prepare.js';
-import type { MonitorOptions } from './monitor.js';
+import type { MonitorOptions } from './options.js';
 import { findTime, readTimeline, type Timeline } from './timeline.js';
 
 interface Scoring {

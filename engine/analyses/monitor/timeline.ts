@@ -8,7 +8,7 @@ import { askFor, findColumn } from '../../inputs/roles/find.js';
 import { profileOf } from '../../inputs/roles/kinds.js';
 import { type Rows, sharedColumns } from '../../inputs/roles/rows.js';
 import { readTimes, TIME } from '../../inputs/times.js';
-import type { MonitorOptions } from './monitor.js';
+import type { MonitorOptions } from './options.js';
 
 const DAY = 86_400_000;
 

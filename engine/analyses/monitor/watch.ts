@@ -8,7 +8,7 @@ import { type Measurement, measureSets } from '../../conformal/sets/measure.js';
 import { pick, positionsByCode, range, sum } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import type { Grouping } from '../../stats/summary.js';
-import type { MonitorOptions } from './monitor.js';
+import type { MonitorOptions } from './options.js';
 import type { Stream } from './stream.js';
 
 const ALL_ROWS = '(all)';

@@ -1,11 +1,12 @@
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { count, listOf, plural, targetOf } from '../../core/words.js';
 import { calibrationRows, chanceBelow, coverageRange, rowsToCollect } from '../../conformal/coverage-law/planner.js';
 import { rowsNeeded } from '../../conformal/threshold.js';
 import { column, coverageColumn } from '../../report/columns.js';
 import type { ReportTable, Result } from '../../report/report.js';
-import type { PlanOptions } from './plan.js';
+import type { PlanOptions } from './options.js';
 
 const CURVE_POINTS = 60;
 
@@ -92,7 +93,7 @@ function inHandFindings(rows: number[], needed: number, alpha: number): Finding[
     findings.push(warning('infinite-threshold', text));
   }
   if (few.length > 0) {
-    const text = `Of the rows in hand, ${listOf(few.map(count))} ${few.length === 1 ? 'is' : 'are'} short of the ${count(needed)} needed. Collect more, accept a wider tolerance, or aim at coverage averaged over classes with audit --methods label-weighted.`;
+    const text = `Of the rows in hand, ${listOf(few.map(count))} ${few.length === 1 ? 'is' : 'are'} short of the ${count(needed)} needed. Collect more, accept a wider tolerance, or aim at coverage averaged over classes with audit ${mention('methods', 'label-weighted')}.`;
     findings.push(warning('too-few-rows', text));
   }
   return findings;
@@ -132,7 +133,7 @@ export function planRows(given: PlanOptions): Result {
       ...inHandFindings(rows ?? [], needed, alpha),
       info(
         'size-has-no-law',
-        'Set size and width follow no such law. See their spread with audit or intervals and --repeats 200.',
+        `Set size and width follow no such law. See their spread with audit or intervals and ${mention('repeats', 200)}.`,
       ),
     ],
     guarantees: [

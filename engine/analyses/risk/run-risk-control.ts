@@ -1,4 +1,5 @@
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { listOf, percent, plural, quoted, targetOf } from '../../core/words.js';
 import { rowsNeeded } from '../../conformal/threshold.js';
 import { formatRate } from '../../report/format.js';
@@ -9,7 +10,7 @@ import { noGroupFinding, withOptionalGroup } from '../coverage/optional-group.js
 import { groupPhrase } from '../gap-words.js';
 import { type Control, controlRisk } from './control.js';
 import { riskTables, ruleOf } from './risk-tables.js';
-import type { RiskOptions } from './risk.js';
+import type { RiskOptions } from './options.js';
 import { tasksOf } from './tasks.js';
 
 function sentenceFor({ task, cuts, risk, flagged }: Control, read: Sentences): string {
@@ -62,7 +63,7 @@ function controlFindings(
     add(
       warning,
       'small-group',
-      `listed but left out of gaps, with fewer than ${minGroup} test documents: ${listOf(small, 10)}. Label more, or lower --min-group.`,
+      `listed but left out of gaps, with fewer than ${minGroup} test documents: ${listOf(small, 10)}. Label more, or lower ${mention('minGroup')}.`,
     );
   if (over.length > 0)
     add(

@@ -1,5 +1,6 @@
 // The two things to flag, each as documents split into calibration and test.
 import { Part } from '../../core/columns.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { quoted } from '../../core/words.js';
 import { anyMissed, type Document, type Loss, shareMissed } from '../../conformal/risk/risk-control.js';
@@ -7,7 +8,7 @@ import { dealRows } from '../../conformal/split.js';
 import { pick, positionsByCode, range } from '../../stats/arrays.js';
 import { summariseByGroup } from '../../stats/summary.js';
 import type { Sentences } from '../../inputs/read-sentences.js';
-import type { RiskOptions } from './risk.js';
+import type { RiskOptions } from './options.js';
 
 type GroupedDocument = Document & { group: number };
 
@@ -63,7 +64,7 @@ function requireErrorsAlarm({ name }: TaskKind, alarms: Float64Array, { errors, 
   const [fine, wrong] = summariseByGroup(pick(alarms, rows), { codes: pick(errors, rows), count: 2 });
   const error = Math.sqrt(fine.variance / fine.n + wrong.variance / wrong.n);
   if (!(fine.mean - wrong.mean > 3 * error) || Math.min(fine.n, wrong.n) < 2) return;
-  const message = `For ${name}, the sentences that ${quoted(roles.label!)} of ${table.name} marks look better to the judge than the rest, so it may mark those that are fine. Say which label is an error, as in --error-value 0.`;
+  const message = `For ${name}, the sentences that ${quoted(roles.label!)} of ${table.name} marks look better to the judge than the rest, so it may mark those that are fine. Say which label is an error, as in ${mention('errorValue', 0)}.`;
   throw new InputError('reversed-label', message);
 }
 
