@@ -111,7 +111,7 @@ export async function policy([path]: string[], { method, out }: Flags): Promise<
       `${out} exists, so it was not overwritten. Leave out --out to print the draft.`,
     );
   }
-  await (await import('../engine/runtime/save.js')).saveText(out, text);
+  await (await import('../engine/runtime/write.js')).writeWhole(out, text, []);
   console.log(`Saved ${out}. Its limits only describe this report: change them to what your team accepts.`);
 }
 

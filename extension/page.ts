@@ -86,6 +86,11 @@ export class Page {
     }, PROGRESS_MS);
   }
 
+  #inputs(): string[] {
+    const { content } = this.#state;
+    return content && 'report' in content ? content.report.inputs.flatMap(({ path }) => path ?? []) : [];
+  }
+
   #send(message: ToPage<Report>): void {
     if (this.#listening) void this.panel.webview.postMessage(message);
   }
@@ -106,7 +111,7 @@ export class Page {
         );
       case 'save-image':
       case 'save-table':
-        return saveFromView(message, this.#settings.uri);
+        return saveFromView(message, this.#settings.uri, this.#inputs());
       case 'fault':
         return this.#services.log.error(`In a page: ${message.message}`);
     }

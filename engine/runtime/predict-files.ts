@@ -1,16 +1,15 @@
 // `predict` from a report file to a CSV or .npy file.
 import { extname, resolve } from 'node:path';
 import { dump } from 'npyjs';
-import writeFileAtomic from 'write-file-atomic';
 import { setMask } from '../analyses/predict/prediction.js';
 import { InputError } from '../core/problem.js';
 import { type CsvField, toCsv } from '../report/csv.js';
 import { writtenName } from '../tables/header.js';
 import { predict, type Prediction } from './predict.js';
 import { openReport } from './review/open-report.js';
-import { checkTarget } from './save.js';
 import { type RunSettings, Session } from './session.js';
 import { inputPaths } from './outcome.js';
+import { writeWhole } from './write.js';
 
 const CHUNK_ROWS = 20_000;
 
@@ -54,6 +53,5 @@ export async function savePrediction(prediction: Prediction, path: string, read:
   if (ending !== '.csv' && ending !== '.npy') {
     throw new InputError('unknown-format', `Cannot tell what to save as ${path}. End its name in .csv or .npy.`);
   }
-  await checkTarget(path, read);
-  await writeFileAtomic(path, ending === '.npy' ? setsToNpy(prediction) : await predictionToCsv(prediction));
+  await writeWhole(path, ending === '.npy' ? setsToNpy(prediction) : await predictionToCsv(prediction), read);
 }

@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError, toProblem } from '../core/problem.js';
 import { reportToJson } from '../report/json.js';
 import { reportTitle, reportToMarkdown } from '../report/markdown.js';
 import type { Report } from '../report/report.js';
 import { isReview } from '../report/review.js';
 import { inputPaths, type Outcome, relocate } from './outcome.js';
+import { checkTarget, writeWhole } from './write.js';
 
 type Format = 'json' | 'md' | 'html';
 
@@ -18,8 +18,6 @@ const FORMATS = new Map<string, Format>([
   ['.htm', 'html'],
 ]);
 
-const find = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
-
 function formatOf(path: string): Format {
   const format = FORMATS.get(extname(path).toLowerCase());
   if (format) return format;
@@ -29,31 +27,9 @@ function formatOf(path: string): Format {
   );
 }
 
-/** Refuses a path that cannot be written, or that is one of `inputs` under any name. */
-export async function checkTarget(path: string, inputs: string[]): Promise<void> {
-  if (!(await find(dirname(path)))?.isDirectory()) {
-    throw new InputError('no-folder', `Cannot save ${path}: there is no folder ${dirname(path)}. Create it first.`);
-  }
-  const target = await find(path);
-  if (!target) return;
-  if (!target.isFile())
-    throw new InputError('not-a-file', `Cannot save ${path}: it is not a file. Choose another name.`);
-  for (const input of await Promise.all(inputs.map(find))) {
-    if (input?.ino === target.ino && input.dev === target.dev) {
-      throw new InputError('overwrites-input', `${path} is an input, so it was not overwritten. Choose another name.`);
-    }
-  }
-}
-
-/** Writes the whole file or nothing, and never over one of `inputs`. */
-export async function saveText(path: string, text: string, inputs: string[] = []): Promise<void> {
-  await checkTarget(path, inputs);
-  await writeFileAtomic(path, text);
-}
-
 /** A report may replace only a report that this release can read: anything else may be someone's only copy. */
 async function checkReplaceable(path: string, replacement: Report): Promise<void> {
-  if (!(await find(path))?.size) return;
+  if (!(await stat(path).catch(() => undefined))?.size) return;
   const refusal = (reason: string) =>
     new InputError(
       'not-replaceable',
@@ -85,5 +61,7 @@ async function render(outcome: Outcome, path: string): Promise<string> {
 /** Saves a report in the format that the path's ending names. */
 export async function saveReport(outcome: Outcome, path: string): Promise<void> {
   await checkTarget(path, inputPaths(outcome));
-  await writeFileAtomic(path, await render(outcome, path));
+  await writeWhole(path, await render(outcome, path), inputPaths(outcome));
 }
+
+export { checkTarget, writeWhole as saveText };

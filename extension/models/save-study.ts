@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { AnalysisInfo } from '../../engine/core/request.js';
 import { portablePath } from '../../engine/runtime/outcome.js';
 import { askWhereToSave, stemOf } from '../files.js';
+import { saveAs } from '../save-from-view.js';
 
 /** The options that people most often narrow, which a new file spells out. */
 const SPELLED_OUT = ['methods', 'items', 'repeats'];
@@ -23,7 +24,7 @@ export async function saveStudy(
     ...options,
     ...Object.fromEntries(defaults.map((option) => [option.name, option.default])),
   };
-  await vscode.workspace.fs.writeFile(target, Buffer.from(`${JSON.stringify(study, null, 2)}\n`));
+  await saveAs(target, Buffer.from(`${JSON.stringify(study, null, 2)}\n`), [table.fsPath]);
   await vscode.window.showTextDocument(target);
   return true;
 }

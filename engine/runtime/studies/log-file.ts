@@ -2,10 +2,10 @@ import { createReadStream, existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError } from '../../core/problem.js';
 import type { LogRow } from '../../models/task.js';
 import { toCsv } from '../../report/csv.js';
+import { writeWhole } from '../write.js';
 
 const HEADER_BYTES = 1000;
 
@@ -24,5 +24,5 @@ export async function requireReplaceable(path: string, columns: string[]): Promi
 
 export async function writeLog(path: string, columns: string[], rows: LogRow[]): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, toCsv([columns, ...rows]));
+  await writeWhole(path, toCsv([columns, ...rows]), []);
 }
