@@ -2,9 +2,11 @@
 import type { FromPage } from '../engine/core/messages.js';
 import { REPORT_TYPE, type Screen } from '../engine/core/notebook.js';
 import type { Report, ReportTable } from '../engine/report/report.js';
-import { drawSections, erase, type Host } from '../views/draw.js';
-import { note, type Sections } from '../views/sections.js';
-import { compactSections } from './compact.js';
+import type { Host } from '../views/dom/host.js';
+import { drawSections, erase } from '../views/draw.js';
+import { reportSections } from '../views/report-sections.js';
+import { screenSections } from '../views/screens/index.js';
+import { note } from '../views/sections.js';
 
 interface OutputItem {
   id: string;
@@ -12,15 +14,10 @@ interface OutputItem {
   json(): unknown;
 }
 
-async function screenSections({ screen, data }: Screen): Promise<Sections> {
-  const module = (await import(`../views/screens/${screen}.ts`)) as { default: (data: unknown) => Sections };
-  return module.default(data);
-}
-
 async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<void> {
   try {
-    if (item.mime === REPORT_TYPE) await drawSections(root, await compactSections(item.json() as Report), host);
-    else await drawSections(root, await screenSections(item.json() as Screen));
+    if (item.mime === REPORT_TYPE) await drawSections(root, await reportSections(item.json() as Report), host);
+    else await drawSections(root, screenSections(item.json() as Screen));
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
     await drawSections(root, [note(`This output cannot be drawn. Run its cell again. ${reason}`, 'error')]);

@@ -3,10 +3,9 @@ import { plural } from '../engine/core/words.js';
 import type { Report } from '../engine/report/report.js';
 import { h } from './dom/h.js';
 import { only } from './rows.js';
-import { element, folded, heading, note, type Section, type Sections, table, type View } from './sections.js';
+import { element, folded, note, type Section, type Sections, table, type View } from './sections.js';
 
-const FINDINGS = 'Findings';
-const SEVERITY = ['error', 'warning', 'info'];
+const OPEN_WARNINGS = 2;
 
 const genericView: View = ({ tables }) => Object.values(tables).map((shown) => !shown.detail && table(shown));
 
@@ -34,24 +33,38 @@ async function ownSections(report: Report): Promise<Sections> {
 const terms = (pairs: string[][]): Section =>
   element(() => h('dl', {}, ...pairs.flatMap(([term, text]) => [h('dt', {}, term), h('dd', {}, text)])));
 
-function linkToFindings(warnings: number): Section {
-  const click = ({ target }: Event) => {
-    const headings = (target as Element).closest('.fairset')?.querySelectorAll('h2') ?? [];
-    const findings = [...headings].findLast(({ textContent }) => textContent === FINDINGS);
-    findings?.scrollIntoView();
-    findings?.focus();
-  };
-  const label = `Read ${plural(warnings, 'warning')} before relying on this`;
-  return element(() => h('p', {}, h('button', { class: 'link', click }, label)));
+const chapter = (title: string, sections: () => Sections, rank: 'chapter' | 'appendix' = 'chapter'): Section => ({
+  kind: 'folded',
+  title,
+  sections,
+  rank,
+});
+
+const draws = (section: Sections[number]): boolean =>
+  !!section &&
+  (section.kind === 'side-by-side' ? section.sections.some(draws) : ['chart', 'selector'].includes(section.kind));
+
+/** Everything up to the first heading after a chart stays in view. From there on, each heading is a fold. */
+function foldedAfterMain(all: Sections): Sections {
+  const sections = all.filter((section) => !!section);
+  const main = sections.findIndex(draws);
+  const starts = [...sections.keys()].filter((i) => main >= 0 && i > main && sections[i].kind === 'heading');
+  const open = sections.slice(0, starts[0]).map((section): Section => {
+    if (section.kind !== 'selector') return section;
+    return { ...section, sections: (value: string) => foldedAfterMain(section.sections(value)) };
+  });
+  const folds = starts.map((start, k) => {
+    const [head, ...body] = sections.slice(start, starts[k + 1]);
+    return head.kind === 'heading' && body.length > 0 && chapter(head.text, () => body);
+  });
+  return [...open, ...folds];
 }
 
 function provenance({ inputs, options }: Report): Sections {
-  if (inputs.length + Object.keys(options).length === 0) return [];
   const text = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
   const pair = ([name, value]: [string, unknown]) =>
     h('div', {}, h('dt', {}, name), h('dd', {}, [value].flat().map(text).join(', ') || 'none'));
   return [
-    heading('Inputs, roles and options'),
     ...inputs.map(({ path, rows, sha256 }) =>
       note(`${path ?? 'Unsaved data'}: ${plural(rows, 'row')}, SHA-256 ${sha256.slice(0, 12)}…`),
     ),
@@ -59,23 +72,24 @@ function provenance({ inputs, options }: Report): Sections {
   ];
 }
 
+/** The answer, the gravest warnings and the main charts, then everything else folded. */
 export async function reportSections(report: Report): Promise<Sections> {
-  const { verdict, recommendation, findings, guarantees = [], tables } = report;
-  const warnings = findings.filter(({ level }) => level !== 'info').length;
-  const gravestFirst = findings.toSorted((a, b) => SEVERITY.indexOf(a.level) - SEVERITY.indexOf(b.level));
+  const { verdict, recommendation, findings, guarantees = [], inputs, options, tables } = report;
+  const notesOf = (wanted: string) =>
+    findings.filter(({ level }) => level === wanted).map(({ text, level }) => note(text, level));
+  const [warnings, notes] = [[...notesOf('error'), ...notesOf('warning')], notesOf('info')];
+  const more = warnings.splice(OPEN_WARNINGS);
+  const everyTable = () => Object.values(tables).map((shown) => table(only(shown, ...Object.keys(shown.columns))));
   return [
     note(verdict, 'lead'),
-    recommendation && note(recommendation.text, 'info'),
-    warnings > 0 && linkToFindings(warnings),
-    ...(await ownSections(report)),
-    findings.length > 0 && heading(FINDINGS),
-    ...gravestFirst.map(({ text, level }) => note(text, level)),
-    guarantees.length > 0 && heading('What each method promises'),
-    guarantees.length > 0 && terms(guarantees.map(({ method, text }) => [method, text])),
-
-    ...provenance(report),
-    folded('Every table of this report', () =>
-      Object.values(tables).map((shown) => table(only(shown, ...Object.keys(shown.columns)))),
-    ),
+    recommendation && note(recommendation.text, 'advice'),
+    ...warnings,
+    more.length > 0 && folded(plural(more.length, 'more warning'), () => more),
+    ...foldedAfterMain(await ownSections(report)),
+    notes.length > 0 && chapter(plural(notes.length, 'note'), () => notes),
+    guarantees.length > 0 &&
+      chapter('What each method promises', () => [terms(guarantees.map(({ method, text }) => [method, text]))]),
+    inputs.length + Object.keys(options).length > 0 && chapter('Inputs, roles and options', () => provenance(report)),
+    chapter('Every table of this report', everyTable, 'appendix'),
   ];
 }

@@ -1,4 +1,5 @@
 // Narrower tables from a report's tables, for charts and selectors.
+import { formatCell } from '../engine/report/format.js';
 import { type Cell, estimateOf, type ReportTable, type Row } from '../engine/report/report.js';
 
 /** A cell as the name of a category. */
@@ -8,6 +9,10 @@ export const nameOf = (cell: Cell | undefined): string => (typeof cell === 'obje
 export function valueOf(cell: Cell | undefined): number {
   return estimateOf(cell)?.value ?? (typeof cell === 'number' || typeof cell === 'string' ? Number(cell) : NaN);
 }
+
+/** The cells that say which row this is. Its method counts even in a table that has been narrowed to one. */
+export const keysOf = ({ keys }: ReportTable, row: Row): Row =>
+  Object.fromEntries(['method', ...keys].filter((key) => key in row).map((key) => [key, row[key]]));
 
 /** A column's names, in order of first appearance. */
 export const distinct = (table: ReportTable, column: string): string[] => [
@@ -30,4 +35,19 @@ export function only(table: ReportTable, ...columns: (string | undefined)[]): Re
     ...table,
     columns: Object.fromEntries(kept.map((name) => [name, { ...table.columns[name], detail: false }])),
   };
+}
+
+/** The sets of two or more methods whose rows all read the same in this table, each in the table's order. */
+export function alikeMethods({ keys, columns, rows }: ReportTable): string[][] {
+  const others = Object.entries(columns).filter(([name]) => name !== 'method');
+  if (!keys.includes('method') || others.length < keys.length) return [];
+  const readings = new Map<string, string>();
+  for (const row of rows) {
+    const method = row.method as string;
+    const cells = others.map(([name, column]) => formatCell(row[name], column));
+    readings.set(method, (readings.get(method) ?? '') + JSON.stringify(cells));
+  }
+  const alike = new Map<string, string[]>();
+  for (const [method, reading] of readings) alike.set(reading, [...(alike.get(reading) ?? []), method]);
+  return [...alike.values()].filter(({ length }) => length > 1);
 }

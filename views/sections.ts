@@ -11,11 +11,13 @@ export interface Choice {
 export type Section =
   | Chart
   | { kind: 'heading'; text: string }
+  | { kind: 'subheading'; text: string }
   | { kind: 'note'; text: string; tone: Tone }
+  | { kind: 'list'; items: string[] }
   | { kind: 'verbatim'; title: string; text: string }
   | { kind: 'table'; table: ReportTable; marked?: (row: Row) => string | false }
   | { kind: 'side-by-side'; sections: Sections }
-  | { kind: 'folded'; title: string; sections: () => Sections }
+  | { kind: 'folded'; title: string; sections: () => Sections; rank?: 'chapter' | 'appendix' }
   | { kind: 'selector'; label: string; choices: Choice[]; initial?: string; sections: (value: string) => Sections }
   | { kind: 'rerun'; label: string; options: Record<string, unknown>; analysis?: string }
   | { kind: 'action'; label: string; id: string; argument?: unknown }
@@ -25,14 +27,19 @@ export type Section =
 /** Anything false is left out, so that a view can write `condition && section`. */
 export type Sections = (Section | false | null | undefined)[];
 
-/** The default export of analyses/NAME.ts. */
+/** The default export of analyses/NAME.ts. It shows as far as its first chart's part; each later heading is a fold. */
 export type View = (report: Report) => Sections;
 
-type Tone = 'lead' | 'plain' | 'info' | 'warning' | 'error';
+type Tone = 'lead' | 'advice' | 'plain' | 'info' | 'warning' | 'error';
 
 export const heading = (text: string): Section => ({ kind: 'heading', text });
 
+/** A heading that starts no fold. */
+export const subheading = (text: string): Section => ({ kind: 'subheading', text });
+
 export const note = (text: string, tone: Tone = 'plain'): Section => ({ kind: 'note', text, tone });
+
+export const list = (items: string[]): Section | false => items.length > 0 && { kind: 'list', items };
 
 /** Text shown exactly as it is, such as a prompt. */
 export const verbatim = (title: string, text: string): Section => ({ kind: 'verbatim', title, text });

@@ -1,18 +1,45 @@
 import type { FromPage, PageState, ToPage } from '../engine/core/messages.js';
+import type { Progress } from '../engine/core/progress.js';
 import { Replies } from '../engine/core/replies.js';
 import type { Report, ReportTable } from '../engine/report/report.js';
 import { fill, h } from '../views/dom/h.js';
-import { loadPlotly } from '../views/dom/plots.js';
-import { drawReport, drawSections, type Host } from '../views/draw.js';
-import type { Sections } from '../views/sections.js';
-import { ControlBar } from './control-bar.js';
-import { markDrawn } from './mark.js';
-import { ProgressBar } from './progress-bar.js';
+import type { Host } from '../views/dom/host.js';
+import { loadPlotly, markDrawn } from '../views/dom/plots.js';
+import { drawSections } from '../views/draw.js';
+import { reportSections } from '../views/report-sections.js';
+import { screenSections } from '../views/screens/index.js';
+import { ControlBar } from './controls.js';
 import { button, registerToolkit } from './toolkit.js';
 
 declare function acquireVsCodeApi(): { postMessage: (message: FromPage<ReportTable>) => void };
 
 type State = PageState<Report>;
+
+/** Work that ends sooner shows nothing, so that a changed option neither flickers nor waits for a repaint. */
+const QUIET_MS = 400;
+
+class ProgressBar {
+  readonly element = h('div', { class: 'progress', hidden: true });
+  readonly #stage = h('span', { role: 'status' });
+  readonly #meter = h('progress', { 'aria-label': 'Progress' });
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(cancel: () => void) {
+    this.element.append(this.#meter, this.#stage, button('Cancel', cancel, {}));
+  }
+
+  show(progress: Progress | null): void {
+    if (!progress) {
+      clearTimeout(this.#timer);
+      [this.#timer, this.element.hidden] = [undefined, true];
+      return;
+    }
+    this.#timer ??= setTimeout(() => (this.element.hidden = false), QUIET_MS);
+    this.#stage.textContent = progress.stage;
+    if (progress.fraction === undefined) this.#meter.removeAttribute('value');
+    else this.#meter.value = progress.fraction;
+  }
+}
 
 /** A page in the editor. It shows whatever state the extension sends, and keeps none of its own. */
 export class Panel {
@@ -67,10 +94,8 @@ export class Panel {
   }
 
   async #draw(shown: State['content']): Promise<void> {
-    if (!shown) return drawSections(this.#content, []);
-    if ('report' in shown) return drawReport(this.#content, shown.report, this.#host());
-    const screen = (await import(`../views/screens/${shown.screen}.ts`)) as { default: (data: unknown) => Sections };
-    await drawSections(this.#content, screen.default(shown.data), this.#host());
+    const sections = !shown ? [] : 'report' in shown ? await reportSections(shown.report) : screenSections(shown);
+    await drawSections(this.#content, sections, this.#host());
   }
 
   #update({ title, subtitle, buttons, notice, progress, controls, content }: Partial<State>): void {

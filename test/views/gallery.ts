@@ -33,6 +33,13 @@ function sections(names: string[], shift: number) {
     columns: { k: column('K', 'count', 'Steps.'), sizeGap: sizeGapColumn, size: sizeColumn, part: sizeColumn },
     rows: [1, 2, 3].map((k) => ({ k, sizeGap: about(0.3 * k, 0.1, 0.15), size: about(4 - k / 3, 0.1), part: 2.5 - k })),
   };
+  const nothing = { ...steps, rows: [2e-16, -1e-16, 3e-4].map((part, k) => ({ k, part })) };
+  const twins = {
+    title: 'Twins',
+    keys: ['method'],
+    columns: { method: methodColumn, size: sizeColumn },
+    rows: Object.entries({ marginal: 2, mondrian: 3, guarded: 2 }).map(([method, size]) => ({ method, size })),
+  };
   const marginal = v.where(groups, { method: 'marginal' });
   return [
     v.selector('K', ['1', '2', '3'], (k) => [
@@ -56,6 +63,11 @@ function sections(names: string[], shift: number) {
       v.waterfall(steps, { title: 'Waterfall', by: 'k', value: 'part', total: 'Sum' }),
       v.heatmap(groups, { title: 'Heatmap', x: 'method', y: 'group', value: 'size' }),
       v.lines(groups, { title: 'Named lines', x: 'group', y: 'coverage', series: 'method' }),
+    ),
+    v.table(twins, ({ method }) => method === 'guarded' && 'best'),
+    v.sideBySide(
+      v.waterfall(nothing, { title: 'Nothing in parts', by: 'k', value: 'part', total: 'Sum' }),
+      v.bars(nothing, { title: 'Nothing in bars', by: 'k', value: 'part' }),
     ),
   ];
 }

@@ -46,15 +46,29 @@ describeWith(['chromium'], 'the view of', () => {
   const runnable = readCatalog(path.join(root, 'dist')).filter(({ input }) => input !== 'study');
   it.each(runnable.map((info, i) => ({ ...info, i })))('$name is legible and accessible', async ({ examples, i }) => {
     const report = JSON.parse(fairset([...examples[0].split(' '), '--json']).stdout);
-    await looksRight(report, i % 2 ? { colorScheme: 'dark', width: 560 } : {}, accessible);
+    await looksRight(report, i % 2 ? { colorScheme: 'dark', width: 560 } : { width: 375 }, accessible);
   });
 
   it.each([
     ['audit', 2, 1100],
     ['audit', 50, 560],
     ['clusters', 50, 560],
+    ['clusters', 20, 375],
   ])('%s is legible with %i awkward names, %i pixels wide', async (analysis, groups, width) => {
     await looksRight(await analyse(analysis, { name: 'awkward.csv', text: awkwardCsv(groups) }), { width });
+  });
+
+  it('an audit opens with its answer, main charts and methods, and prints every chart', async () => {
+    const report = await analyse('audit', sample('wages.csv'), { group: 'parttime' });
+    const { page } = await openView(browser, report, { unfolded: false });
+    expect([await page.locator('.chart').count(), await page.locator('table').count()]).toEqual([2, 1]);
+    expect((await page.locator('.note.advice').boundingBox()).y).toBeLessThan(400);
+    await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+    const printed = await page.locator('.plot:has(.main-svg)').count();
+    expect([printed > 8, await page.locator('.plot').count()]).toEqual([true, printed]);
+    await page.evaluate(() => dispatchEvent(new Event('afterprint')));
+    expect(await page.locator('.chart').count()).toBe(2);
+    await page.close();
   });
 
   it('an audit with no groups draws no gaps', async () => {
@@ -87,7 +101,9 @@ describeWith(['chromium'], 'the view of', () => {
     delete report.tables.groups;
     const { page } = await openView(browser, report);
     expect(await page.getByText('The charts cannot be drawn').count()).toBe(1);
-    expect(await page.getByRole('table', { name: 'Methods' }).locator('tbody tr').count()).toBe(7);
+    expect(await page.getByRole('table', { name: 'Methods' }).locator('tbody .swatch').count()).toBe(
+      report.tables.methods.rows.length,
+    );
     await page.close();
   });
 });

@@ -28,7 +28,7 @@ describeWith(['chromium'], 'sections in a shadow root', () => {
   afterAll(() => browser?.close());
 
   const draw = (...args) => page.evaluate((given) => (window as any).draw(...given), args);
-  async function open(names: string[], height = 2600) {
+  async function open(names: string[], height = 3200) {
     page = await browser.newPage({ viewport: { width: 1100, height } });
     errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
@@ -90,6 +90,19 @@ describeWith(['chromium'], 'sections in a shadow root', () => {
     await page.mouse.click(x + width / 2, y + height / 2);
     await page.getByText('K is 2').waitFor();
     expect(await page.getByRole('combobox').inputValue()).toBe('2');
+  });
+
+  it('shows methods with the same figures on one line', async () => {
+    await open(['a']);
+    expect(await figure('Twins').locator('tbody th').allInnerTexts()).toEqual(['marginal\nguardedbest', 'mondrian']);
+  });
+
+  it('draws no bars for rounding error', async () => {
+    await open(['a']);
+    const widths = await page
+      .locator('figure:has-text("Nothing") .point path')
+      .evaluateAll((bars) => bars.map((bar) => bar.getBBox().width));
+    expect([widths.length, Math.max(...widths) < 6]).toEqual([7, true]);
   });
 
   it('follows the theme', async () => {

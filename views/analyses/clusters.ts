@@ -14,6 +14,7 @@ import {
   type Sections,
   selector,
   sideBySide,
+  subheading,
   table,
   valueOf,
   type View,
@@ -78,7 +79,7 @@ function atOneK(report: Report, clusters: string): Sections {
   ];
   return [
     sweepCharts(report, clusters),
-    heading(`At K = ${clusters}: ${first} minus ${second}`),
+    subheading(`At K = ${clusters}: ${first} minus ${second}`),
     pairPicker(report),
     sideBySide(
       waterfall(listed('Signed parts', 'Difference in set size', parts), {

@@ -1,5 +1,5 @@
 import type { Data, Layout } from 'plotly.js';
-import type { ReportTable } from '../../engine/report/report.js';
+import type { ReportTable, Row } from '../../engine/report/report.js';
 import type { Look } from '../palette.js';
 
 /** What a chart is drawn on: the room it has, and the theme's colours. */
@@ -11,7 +11,21 @@ export interface Canvas {
   background: string;
 }
 
-export interface Figure {
+/** For paper and for saved images, whatever the screen's theme. */
+export const PAPER: Omit<Canvas, 'width'> = {
+  scheme: 'light',
+  font: 'Helvetica, Arial, sans-serif',
+  text: '#1f2328',
+  background: '#ffffff',
+};
+
+/** What a click on a point means: a choice for a selector, and a row of the chart's table. */
+export interface Clicked {
+  name: string;
+  keys: Row;
+}
+
+export interface PlotlyFigure {
   data: Data[];
   layout: Partial<Layout>;
 }
@@ -37,13 +51,15 @@ export interface Chart extends ChartOptions {
   table: ReportTable;
   /** Known before drawing, so that the page does not jump as charts come into view. */
   height: number;
+  /** In less room than this it scrolls sideways. */
+  leastWidth?: number;
   legend: LegendEntry[];
-  figure: (canvas: Canvas) => Figure;
+  figure: (canvas: Canvas) => PlotlyFigure;
 }
 
 export function chart(
   { title, note, picks }: ChartOptions,
-  parts: Pick<Chart, 'table' | 'height' | 'legend' | 'figure'>,
+  parts: Pick<Chart, 'table' | 'height' | 'leastWidth' | 'legend' | 'figure'>,
   caveat?: string,
 ): Chart {
   return { kind: 'chart', title, picks, note: [note, caveat].filter(Boolean).join(' '), ...parts };

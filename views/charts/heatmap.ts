@@ -2,10 +2,19 @@ import type { Data, Shape } from 'plotly.js';
 import { cellParts } from '../../engine/report/format.js';
 import type { ReportTable, Row } from '../../engine/report/report.js';
 import { nameOf, only, valueOf } from '../rows.js';
-import { categoryAxis, frame, MARGIN, namesAcross, namesDown, scaleOf } from './axes.js';
-import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
-import { categoriesOf } from './series.js';
-import { hoverText } from './text.js';
+import {
+  categoryAxis,
+  denoised,
+  frame,
+  MARGIN,
+  namesAcross,
+  namesDown,
+  scaleOf,
+  visibleSpan,
+  widthBeside,
+} from './axes.js';
+import { type Canvas, type Chart, chart, type ChartOptions, type Clicked } from './chart.js';
+import { categoriesOf, clickedOn, hoverText } from './series.js';
 
 export interface HeatmapOptions extends ChartOptions {
   x: string;
@@ -23,6 +32,16 @@ const SCALES = {
 };
 const COLOUR_BAR = 70;
 const SLANTED = 84;
+const LEAST_COLUMN = 16;
+
+function colourRange(figures: (number | null)[], least: number, centre?: number) {
+  const known = figures.filter((figure) => figure !== null);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  if (known.length === 0) return {};
+  if (centre === undefined) return { zmin: low, zmax: Math.max(high, low + least) };
+  const reach = Math.max(centre - low, high - centre, least);
+  return { zmin: centre - reach, zmax: centre + reach };
+}
 
 export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
   const { x, y, value, centre, blocks } = options;
@@ -35,13 +54,15 @@ export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
   const grid = <Item>(empty: Item) => down.names.map(() => across.names.map(() => empty));
   const figure = (canvas: Canvas) => {
     const [z, text, hovertext] = [grid<number | null>(null), grid(''), grid('')];
+    const customdata = grid<Clicked | null>(null);
     const blockOf = down.names.map(() => '');
     for (const row of table.rows) {
       const [i, j] = [down.place.get(nameOf(row[y])), across.place.get(nameOf(row[x]))];
       if (i === undefined || j === undefined) continue;
       if (blocks && !down.caveat) blockOf[i] = nameOf(row[blocks]);
       if (!Number.isFinite(valueOf(row[value]))) continue;
-      z[i][j] = valueOf(row[value]) * scaleOf(column);
+      z[i][j] = denoised(valueOf(row[value])) * scaleOf(column);
+      customdata[i][j] = clickedOn(table, row, y);
       text[i][j] = cellParts(row[value], column).value;
       hovertext[i][j] = hoverText(table, row, ...(blocks ? [blocks] : []), value);
     }
@@ -49,7 +70,7 @@ export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
     const width = canvas.width - (margin?.l ?? 0) - COLOUR_BAR;
     const level = namesAcross(across.names, table.columns[x].title, width);
     // A number that is left out can be inferred from its neighbours, but a name cannot.
-    const slants = !numbered && level.tickvals?.length !== across.names.length && width / across.names.length >= 20;
+    const slants = !numbered && level.tickvals?.length !== across.names.length;
     const { low, middle, high } = SCALES[canvas.scheme];
     const colours = centre === undefined ? [middle, high] : [low, middle, high];
     const line = { color: canvas.text, width: 2 };
@@ -67,12 +88,13 @@ export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
       z,
       text,
       hovertext,
+      customdata,
       hoverinfo: 'text',
       hoverongaps: false,
-      texttemplate: width / across.names.length > 52 ? '%{text}' : '',
+      texttemplate: width / across.names.length > 44 ? '%{text}' : '',
       textfont: { size: 11, color: canvas.text },
       colorscale: colours.map((colour, i) => [i / (colours.length - 1), colour]),
-      zmid: centre === undefined ? undefined : centre * scaleOf(column),
+      ...colourRange(z.flat(), visibleSpan(column), centre === undefined ? undefined : centre * scaleOf(column)),
       colorbar: { thickness: 10, outlinewidth: 0, ypad: 0, nticks: 5, ticksuffix: column.unit === 'rate' ? '%' : '' },
       xgap: 2,
       ygap: 2,
@@ -87,7 +109,9 @@ export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
       }),
     };
   };
-  const height = MARGIN.t + MARGIN.b + Math.max(100, down.names.length * (down.names.length > 20 ? 18 : 28));
-  const parts = { table: only(table, x, y, blocks, value), height, legend: [], figure };
+  const height = MARGIN.t + MARGIN.b + Math.max(100, down.names.length * (down.names.length > 20 ? 20 : 32));
+  const columnsNeed = COLOUR_BAR + LEAST_COLUMN * across.names.length;
+  const leastWidth = numbered ? undefined : Math.ceil(widthBeside(down.names, columnsNeed));
+  const parts = { table: only(table, x, y, blocks, value), height, leastWidth, legend: [], figure };
   return chart(options, parts, down.caveat ?? across.caveat);
 }

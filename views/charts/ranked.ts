@@ -1,16 +1,16 @@
-// What dots and bars share: a line of the chart for each name, with the series side by side within it.
+// Dots and bars: a line of the chart for each name, with the series side by side within it.
 import type { Data } from 'plotly.js';
 import type { ReportTable } from '../../engine/report/report.js';
 import { nameOf, only } from '../rows.js';
-import { FLOOR_LEGEND, FLOOR_SHADE, frame, MARGIN, namesDown, rule, strip, valueAxis } from './axes.js';
+import { FLOOR_LEGEND, FLOOR_SHADE, frame, MARGIN, namesDown, rule, strip, valueAxis, visibleSpan } from './axes.js';
 import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
 import { categoriesOf, described, figuresOf, hasFloor, legendOf, type Series, seriesOf } from './series.js';
-import { type Target, targetOf } from './series.js';
+import { type Target, targetOf, whiskers } from './series.js';
 
 /** Asked for more ticks, Plotly labels every digit of a decade, and 0.8, 0.9 and 1 run together. */
 const LOG_AXIS = { type: 'log', tickformat: '~g', nticks: 3 } as const;
 
-export interface RankedOptions extends ChartOptions {
+interface RankedOptions extends ChartOptions {
   /** The column whose names run down the side. */
   by: string;
   /** The column to draw, or several in one unit. */
@@ -26,7 +26,7 @@ export interface RankedOptions extends ChartOptions {
   oneSided?: boolean;
 }
 
-export interface Lane extends Series {
+interface Lane extends Series {
   figures: ReturnType<typeof figuresOf>;
   /** Each point's place down the chart, and the thickness that it may take there. */
   y: number[];
@@ -38,7 +38,7 @@ const MOST_NAMES = 60;
 const TALL = 20;
 const STRIPE = 'rgba(128,128,128,0.07)';
 
-export function ranked(
+function ranked(
   table: ReportTable,
   options: RankedOptions,
   mark: 'point' | 'block',
@@ -76,6 +76,7 @@ export function ranked(
   const stripes = names.flatMap((_, i) =>
     (tall || abreast > 1) && i % 2 === 0 ? [strip('y', i - 0.5, i + 0.5, STRIPE)] : [],
   );
+  const fromZero = { autorangeoptions: { include: visibleSpan(column) } };
   const figure = (canvas: Canvas) => ({
     data: [
       ...(floored ? [floors()] : []),
@@ -85,7 +86,7 @@ export function ranked(
       ...namesDown(names, canvas, tall),
       xaxis: valueAxis(
         { ...column, title: options.axis ?? column.title },
-        { side: tall ? 'top' : 'bottom', ...(options.log && LOG_AXIS) },
+        { side: tall ? 'top' : 'bottom', ...(options.log && LOG_AXIS), ...(mark === 'block' && fromZero) },
       ),
       barmode: 'overlay',
       shapes: [...stripes, ...(target ? [rule('x', target.at, canvas)] : [])],
@@ -100,3 +101,27 @@ export function ranked(
   const height = MARGIN.t + MARGIN.b + Math.max(70, names.length * lineHeight);
   return chart(options, { table: only(table, options.by, ...values), height, legend, figure }, caveat);
 }
+
+/** Dots with their intervals, a line at the target, and each gap's noise floor shaded behind it. */
+export const dots = (table: ReportTable, options: RankedOptions): Chart =>
+  ranked(table, options, 'point', ({ figures, y, look }, { scheme }) => ({
+    type: 'scatter',
+    mode: 'markers',
+    x: figures.values,
+    y,
+    error_x: whiskers(figures, look[scheme]),
+    marker: { color: look[scheme], symbol: look.symbol, size: 9 },
+    cliponaxis: false,
+  }));
+
+/** Bars from zero, with their intervals where they have any. */
+export const bars = (table: ReportTable, options: RankedOptions): Chart =>
+  ranked(table, options, 'block', ({ figures, y, look, thickness }, { scheme, text }) => ({
+    type: 'bar',
+    orientation: 'h',
+    x: figures.values,
+    y,
+    width: 0.75 * thickness,
+    error_x: whiskers(figures, text),
+    marker: { color: look[scheme] },
+  }));

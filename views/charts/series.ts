@@ -1,13 +1,12 @@
 // From a table's rows to the points of each series.
 import type { ErrorBar } from 'plotly.js';
 import { count } from '../../engine/core/words.js';
-import { formatNumber } from '../../engine/report/format.js';
+import { formatCell, formatNumber } from '../../engine/report/format.js';
 import { type Column, estimateOf, type ReportTable, type Row } from '../../engine/report/report.js';
 import { type Look, looksOf } from '../palette.js';
-import { distinct, nameOf, valueOf } from '../rows.js';
-import { scaleOf } from './axes.js';
-import type { LegendEntry } from './chart.js';
-import { escaped, hoverText } from './text.js';
+import { distinct, keysOf, nameOf, valueOf } from '../rows.js';
+import { denoised, escaped, scaleOf, shortened } from './axes.js';
+import type { Clicked, LegendEntry } from './chart.js';
 
 export interface Series {
   name: string;
@@ -44,9 +43,11 @@ export const legendOf = (series: Series[], mark: 'point' | 'block' = 'point'): L
 /** A column's figures on the axis's scale. An end that is missing or infinite is drawn at the figure itself. */
 export function figuresOf(table: ReportTable, rows: Row[], column: string) {
   const scale = scaleOf(table.columns[column]);
-  const values = rows.map((row) => scale * valueOf(row[column]));
+  const values = rows.map((row) => scale * denoised(valueOf(row[column])));
   const part = (name: 'low' | 'high' | 'floor') =>
-    rows.map((row) => scale * (estimateOf(row[column])?.[name] ?? NaN)).map((n) => (Number.isFinite(n) ? n : null));
+    rows
+      .map((row) => scale * denoised(estimateOf(row[column])?.[name] ?? NaN))
+      .map((n) => (Number.isFinite(n) ? n : null));
   const end = (name: 'low' | 'high') => part(name).map((n, i) => n ?? values[i]);
   return { values, lows: end('low'), highs: end('high'), floors: part('floor') };
 }
@@ -60,13 +61,24 @@ export function whiskers({ values, lows, highs }: ReturnType<typeof figuresOf>, 
 export const hasFloor = (table: ReportTable, column: string): boolean =>
   table.rows.some((row) => estimateOf(row[column])?.floor !== undefined);
 
+/** A row's keys and these figures, each with its interval and floor. */
+export function hoverText(table: ReportTable, row: Row, ...figures: string[]): string {
+  const line = (name: string) => `${table.columns[name].title}: ${formatCell(row[name], table.columns[name])}`;
+  return [...new Set([...table.keys, ...figures])].map((name) => escaped(shortened(line(name), 400))).join('<br>');
+}
+
+export const clickedOn = (table: ReportTable, row: Row, picked: string): Clicked => ({
+  name: nameOf(row[picked]),
+  keys: keysOf(table, row),
+});
+
 /** A series' name and hover text, and what a click on each point picks. */
 export function described(table: ReportTable, { name, rows, column }: Series, picked: string, ...more: string[]) {
   return {
     name: escaped(name),
     hoverinfo: 'text' as const,
     hovertext: rows.map((row) => hoverText(table, row, ...more, column)),
-    customdata: rows.map((row) => nameOf(row[picked])),
+    customdata: rows.map((row) => clickedOn(table, row, picked)) as never[],
   };
 }
 

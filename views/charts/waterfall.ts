@@ -3,7 +3,7 @@ import { formatNumber } from '../../engine/report/format.js';
 import type { ReportTable } from '../../engine/report/report.js';
 import { looksOf } from '../palette.js';
 import { nameOf, only, valueOf } from '../rows.js';
-import { frame, MARGIN, namesDown, scaleOf, valueAxis } from './axes.js';
+import { denoised, frame, MARGIN, namesDown, scaleOf, valueAxis, visibleSpan } from './axes.js';
 import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
 
 export interface WaterfallOptions extends ChartOptions {
@@ -16,13 +16,14 @@ export interface WaterfallOptions extends ChartOptions {
 
 export function waterfall(table: ReportTable, options: WaterfallOptions): Chart {
   const column = table.columns[options.value];
-  const parts = table.rows.map((row) => valueOf(row[options.value]));
+  const parts = table.rows.map((row) => denoised(valueOf(row[options.value])));
   const reached = parts.map((_, i) => parts.slice(0, i + 1).reduce((a, b) => a + b));
   const names = [...table.rows.map((row) => nameOf(row[options.by])), options.total];
   const [adds, takes] = looksOf(['adds', 'takes away']);
-  const [low, high] = [Math.min(0, ...reached), Math.max(0, ...reached)].map((end) => end * scaleOf(column));
+  const low = Math.min(0, ...reached) * scaleOf(column);
+  const high = Math.max(Math.max(0, ...reached) * scaleOf(column), low + visibleSpan(column));
   // Room for the figure that is written beside each bar.
-  const room = 0.2 * (high - low) || 1;
+  const room = (width: number) => (width < 500 ? 0.4 : 0.2) * (high - low) || 1;
   const figure = (canvas: Canvas) => ({
     data: [
       {
@@ -45,7 +46,9 @@ export function waterfall(table: ReportTable, options: WaterfallOptions): Chart 
     ],
     layout: frame(canvas, {
       ...namesDown(names, canvas),
-      xaxis: valueAxis(column, { range: [parts.some((part) => part < 0) ? low - room : 0, high + room] }),
+      xaxis: valueAxis(column, {
+        range: [parts.some((part) => part < 0) ? low - room(canvas.width) : 0, high + room(canvas.width)],
+      }),
     }),
   });
   const height = MARGIN.t + MARGIN.b + 36 * names.length;

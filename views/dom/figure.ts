@@ -1,12 +1,15 @@
-import type { Chart } from '../charts/chart.js';
+import type { Chart, LegendEntry } from '../charts/chart.js';
 import { type Child, h } from './h.js';
 import { fileName, type Scene } from './host.js';
-import { imageOf } from './image.js';
-import { legendElement } from './legend.js';
-import { saveTableButton, tableElement } from './table.js';
+import { imageOf } from './plots.js';
+import { saveTableButton, swatch, tableElement } from './table.js';
 
 export const caption = (title: string, ...tools: Child[]) =>
   h('figcaption', {}, h('span', { class: 'title' }, title), h('span', { class: 'tools' }, ...tools));
+
+/** Written as text, so that it wraps where Plotly's own would be clipped. */
+const legendElement = (entries: LegendEntry[]): Child =>
+  entries.length > 0 && h('ul', { class: 'legend' }, ...entries.map((entry) => h('li', {}, swatch(entry), entry.name)));
 
 /** A chart with its title, legend and tools, and on request its table. */
 export function chartElement(chart: Chart, plot: HTMLElement, key: string, scene: Scene): HTMLElement {
@@ -19,8 +22,11 @@ export function chartElement(chart: Chart, plot: HTMLElement, key: string, scene
   const save = (format: 'svg' | 'png') => {
     const click = () => void imageOf(chart, format).then((bytes) => saveImage?.(fileName(chart.title, format), bytes));
     const name = format.toUpperCase();
-    return saveImage && h('button', { class: 'tool', 'aria-label': `Save ${chart.title} as ${name}`, click }, name);
+    return (
+      saveImage && h('button', { class: 'tool save', 'aria-label': `Save ${chart.title} as ${name}`, click }, name)
+    );
   };
+  const hint = [chart.note, chart.picks && 'Click a point to look into it.'].filter(Boolean).join(' ');
   const state = { 'aria-expanded': String(withTable), 'aria-label': `Table of ${chart.title}`, 'data-key': key };
   return h(
     'figure',
@@ -32,7 +38,12 @@ export function chartElement(chart: Chart, plot: HTMLElement, key: string, scene
       save('svg'),
       save('png'),
     ),
-    h('div', {}, chart.note && h('p', { class: 'hint' }, chart.note), legendElement(chart.legend)),
-    h('div', {}, plot, withTable && tableElement(chart.table, `${key} table`, scene)),
+    h('div', {}, hint && h('p', { class: 'hint' }, hint), legendElement(chart.legend)),
+    h(
+      'div',
+      {},
+      h('div', { class: 'scroller', tabindex: chart.leastWidth && 0 }, plot),
+      withTable && tableElement(chart.table, `${key} table`, scene),
+    ),
   );
 }

@@ -1,6 +1,6 @@
 import type { PlotlyHTMLElement } from 'plotly.js';
-import type { Canvas, Chart } from '../charts/chart.js';
-import { canvasOf, PAPER } from './canvas.js';
+import { type Canvas, type Chart, type Clicked, PAPER } from '../charts/chart.js';
+import { standalone } from '../charts/standalone.js';
 import { h } from './h.js';
 import type Plotly from './plotly.js';
 
@@ -18,6 +18,33 @@ let plotly: typeof Plotly | undefined;
 /** Plotly takes a while to start, so a page that is waiting for a report can ask for it early. */
 export const loadPlotly = async () => (plotly ??= (await import('./plotly.js')).default);
 
+export async function imageOf(chart: Chart, format: 'svg' | 'png'): Promise<Uint8Array> {
+  const figure = standalone(chart);
+  const { width = null, height = null } = figure.layout;
+  const url = await (await loadPlotly()).toImage(figure, { format, width, height, scale: format === 'png' ? 2 : 1 });
+  const content = url.slice(url.indexOf(',') + 1);
+  return format === 'svg'
+    ? new TextEncoder().encode(decodeURIComponent(content))
+    : Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+}
+
+/** The room and the theme that an element has now. Light text means a dark theme. */
+export function canvasOf(element: HTMLElement): Canvas {
+  const { color, fontFamily, outlineColor } = getComputedStyle(element);
+  const [red = 0, green = 0, blue = 0] = (color.match(/[\d.]+/g) ?? []).map(Number);
+  const scheme = 0.3 * red + 0.59 * green + 0.11 * blue > 128 ? 'dark' : 'light';
+  // The style sheet passes the page's background as the outline's colour, which the browser resolves for us.
+  return { width: element.clientWidth, scheme, font: fontFamily, text: color, background: outlineColor };
+}
+
+export function onThemeChange(changed: () => void, signal: AbortSignal): void {
+  const observer = new MutationObserver(changed);
+  observer.observe(document.body, { attributeFilter: ['data-vscode-theme-id', 'data-vscode-theme-kind'] });
+  signal.addEventListener('abort', () => observer.disconnect());
+  for (const query of ['(prefers-color-scheme: dark)', '(forced-colors: active)'])
+    matchMedia(query).addEventListener('change', changed, { signal });
+}
+
 export function isNear(element: Element, margin = NEAR): boolean {
   const { top, bottom, width } = element.getBoundingClientRect();
   return width > 0 && bottom > -margin && top < innerHeight + margin;
@@ -27,20 +54,20 @@ export const whenNear = (callback: () => void) =>
   new IntersectionObserver(callback, { root: document, rootMargin: `${NEAR}px` });
 
 /** Resolves once the browser has painted. */
-export const afterNextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+const afterNextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+/** For the benchmark and the developer tools' profiles. It waits for the frame, since nothing is seen before that. */
+export const markDrawn = () => afterNextFrame().then(() => performance.mark('fairset-drawn'));
 
 /** The plots of one page. Each is kept across redraws, and is drawn only when it is near the viewport and has changed. */
 export class Plots {
   readonly #plots = new Map<string, Plot>();
   readonly #nearby = whenNear(() => void this.paint());
-  readonly #pick: (selector: string, value: string) => void;
+  readonly #click: (chart: Chart, clicked: Clicked) => void;
   #paints = 0;
 
-  constructor(pick: (selector: string, value: string) => void, signal: AbortSignal) {
-    this.#pick = pick;
-    const forPaper = () => this.#plots.forEach((plot) => this.#draw(plot, { ...PAPER, width: PRINTED_WIDTH }));
-    addEventListener('beforeprint', forPaper, { signal });
-    addEventListener('afterprint', () => void this.paint(), { signal });
+  constructor(click: (chart: Chart, clicked: Clicked) => void, signal: AbortSignal) {
+    this.#click = click;
     signal.addEventListener('abort', () => this.#plots.forEach((_, key) => this.#drop(key)));
   }
 
@@ -48,6 +75,7 @@ export class Plots {
     const plot = this.#plots.get(key) ?? { element: h('div', { class: 'plot', role: 'img' }), chart };
     this.#plots.set(key, Object.assign(plot, { chart }));
     plot.element.style.height = `${chart.height}px`;
+    plot.element.style.minWidth = `${chart.leastWidth ?? 0}px`;
     plot.element.ariaLabel = `${chart.title}. The Table button gives its figures as text.`;
     this.#nearby.observe(plot.element);
     return plot.element;
@@ -61,6 +89,12 @@ export class Plots {
     void afterNextFrame()
       .then(afterNextFrame)
       .then(() => turn === this.#paints && this.#drawWithin(NEAR));
+  }
+
+  /** Draws every plot at once, since printing does not wait. */
+  paintForPaper(): void {
+    this.#paints++;
+    this.#plots.forEach((plot) => this.#draw(plot, { ...PAPER, width: PRINTED_WIDTH }));
   }
 
   /** Frees the plots that a redraw left off the page. */
@@ -89,7 +123,7 @@ export class Plots {
     void plotly.react(plot.element, data, sized, { displayModeBar: false, doubleClick: false });
     if (plot.drawn === undefined) {
       (plot.element as PlotlyHTMLElement).on('plotly_click', ({ points: [point] }) => {
-        if (plot.chart.picks && typeof point.customdata === 'string') this.#pick(plot.chart.picks, point.customdata);
+        if (point.customdata) this.#click(plot.chart, point.customdata as unknown as Clicked);
       });
     }
     plot.drawn = figure;

@@ -2,11 +2,11 @@ import { isReal } from '../../engine/core/estimate.js';
 import { count } from '../../engine/core/words.js';
 import { cellParts } from '../../engine/report/format.js';
 import { type Cell, type Column, estimateOf, type ReportTable, type Row } from '../../engine/report/report.js';
+import type { LegendEntry } from '../charts/chart.js';
 import { methodLook } from '../palette.js';
-import { nameOf, valueOf } from '../rows.js';
+import { alikeMethods, nameOf, valueOf } from '../rows.js';
 import { type Child, fill, h } from './h.js';
 import { fileName, type Scene } from './host.js';
-import { swatch } from './legend.js';
 
 const FIRST_ROWS = 15;
 const MORE_ROWS = 500;
@@ -43,15 +43,26 @@ function cellContent(cell: Cell | undefined, name: string, column: Column): Chil
   ];
 }
 
+/** The style sheet gives it the shape of the chart's own marker. */
+export function swatch({ mark, look }: Omit<LegendEntry, 'name'>): HTMLElement {
+  return h('span', {
+    class: `swatch ${mark === 'point' ? look?.symbol : mark}`,
+    style: look && `color: light-dark(${look.light}, ${look.dark})`,
+  });
+}
+
 export function saveTableButton(table: ReportTable, title: string, { host }: Scene): Child {
   const click = () => host.saveTable?.(fileName(title, 'csv'), table);
-  return host.saveTable && h('button', { class: 'tool', 'aria-label': `Save ${title} as CSV`, click }, 'CSV');
+  return host.saveTable && h('button', { class: 'tool save', 'aria-label': `Save ${title} as CSV`, click }, 'CSV');
 }
 
 /** A sortable table that shows its first rows, and more on request. `key` names it across redraws. */
-export function tableElement(table: ReportTable, key: string, scene: Scene, marked?: (row: Row) => string | false) {
+export function tableElement(whole: ReportTable, key: string, scene: Scene, marked?: (row: Row) => string | false) {
   const state = (scene.memory.get(key) ?? { shown: FIRST_ROWS }) as TableState;
   scene.memory.set(key, state);
+  const alike = new Map(alikeMethods(whole).map(([first, ...others]) => [first, others]));
+  const repeated = new Set([...alike.values()].flat());
+  const table = { ...whole, rows: whole.rows.filter(({ method }) => !repeated.has(nameOf(method))) };
   const columns = Object.entries(table.columns);
   const grid = h('table', { 'aria-label': table.title });
   const more = h('div');
@@ -74,19 +85,27 @@ export function tableElement(table: ReportTable, key: string, scene: Scene, mark
     );
   };
   const line = (row: Row) => {
-    const badge = marked?.(row);
-    const cells = columns.map(([name, column], i) => {
-      const look = (name === 'method' || name === 'arm') && methodLook(nameOf(row[name]));
+    const twins = (alike.get(nameOf(row.method)) ?? []).map((method): Row => ({ ...row, method }));
+    const named = (own: Row, name: string, first: boolean): Child[] => {
+      const look = (name === 'method' || name === 'arm') && methodLook(nameOf(own[name]));
+      const badge = first && (own === row || name === 'method') && marked?.(own);
+      return [
+        look && swatch({ mark: 'point', look }),
+        ...cellContent(own[name], name, table.columns[name]),
+        badge && h('span', { class: 'badge' }, badge),
+      ];
+    };
+    const cells = columns.map(([name], i) => {
       const isKey = table.keys.includes(name);
+      const same = name === 'method' ? twins : [];
       return h(
         isKey ? 'th' : 'td',
         { class: align(name), scope: isKey ? 'row' : undefined },
-        look && swatch({ mark: 'point', look }),
-        ...cellContent(row[name], name, column),
-        i === 0 && badge && h('span', { class: 'badge' }, badge),
+        ...named(row, name, i === 0),
+        ...same.map((twin) => h('div', { class: 'twin', title: 'The same figures.' }, ...named(twin, name, i === 0))),
       );
     });
-    return h('tr', { class: badge ? 'marked' : undefined }, ...cells);
+    return h('tr', { class: [row, ...twins].some((own) => marked?.(own)) ? 'marked' : undefined }, ...cells);
   };
   function draw() {
     // A few rows more are shown at once, since the button would take as much room.

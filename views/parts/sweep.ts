@@ -17,7 +17,7 @@ export function sweepCharts({ tables: { sweep } }: Report, chosen?: string): Sec
     ? { label: 'shown below', test: ({ clusters }: Row) => clusters === Number(chosen) }
     : { label: 'suggested', test: ({ suggested }: Row) => suggested === true };
   const shared = { x: 'clusters', ringed, picks: chosen && CLUSTERS };
-  const note = `Each cluster of labels gets its own threshold; one cluster is marginal.${chosen ? ' Click a point to look into it.' : ''}`;
+  const note = 'Each cluster of labels gets its own threshold; one cluster is marginal.';
   return sideBySide(
     lines(sweep, { title: 'Size gap by number of label clusters', note, y: 'sizeGap', ...shared }),
     lines(sweep, { title: 'Set size by number of label clusters', y: 'size', ...shared }),
