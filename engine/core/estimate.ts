@@ -11,4 +11,9 @@ export interface Gap extends Estimate {
   floor: number;
 }
 
+/** A gap is real when its whole interval, which allows for luck and for all that was looked at, is above zero. */
 export const isReal = (gap: Estimate | null | undefined): boolean => gap != null && gap.low > 0;
+
+/** A test counts as found at a false discovery rate of 5%. A q-value that is missing finds nothing. */
+export const isFound = (test: { q?: unknown } | null | undefined): boolean =>
+  typeof test?.q === 'number' && test.q <= 0.05;

@@ -2,8 +2,10 @@
 // The interval of a difference is recovered from its terms' intervals: Zou and Donner, Statistics in Medicine 27 (2008).
 // The figures of a table are judged together, at a false discovery rate of 5% (Benjamini and Hochberg, JRSS B 57,
 // 1995), with intervals widened to match (Benjamini and Yekutieli, JASA 100, 2005).
+import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import type { Estimate } from '../core/estimate.js';
+import { type Estimate, isFound } from '../core/estimate.js';
+import { qValues } from '../stats/false-discovery.js';
 import { alike, type Pair, type PairedColumn } from './pairs.js';
 import { type Column, estimateOf } from './report.js';
 
@@ -38,11 +40,9 @@ function strength(before: Estimate, after: Estimate): number {
 
 /** The factor that keeps false alarms to 5% of the changes flagged among these. */
 function wideningFor(strengths: number[]): number {
-  const strongestFirst = strengths.toSorted((a, b) => b - a);
-  const needed = (rank: number) => criticalValue((LEVEL * rank) / strengths.length) / criticalValue(LEVEL);
-  let flagged = strongestFirst.findLastIndex((found) => found > 1) + 1;
-  while (flagged > 1 && strongestFirst[flagged - 1] <= needed(flagged)) flagged--;
-  return strengths.length === 0 ? 1 : needed(Math.max(flagged, 1));
+  const ps = strengths.map((found) => 2 * normalCdf(-found * criticalValue(LEVEL), 0, 1));
+  const flagged = Math.max(1, qValues(ps).filter((q) => isFound({ q })).length);
+  return criticalValue((LEVEL * flagged) / Math.max(1, ps.length)) / criticalValue(LEVEL);
 }
 
 /** The figure on a scale where lower is better. */

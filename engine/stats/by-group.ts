@@ -19,24 +19,38 @@ export const groupingOf = ({ groups, units }: { groups: Categorical; units?: Int
   units: units && pick(units, rows),
 });
 
+/** A mean size cannot be negative, whatever its t interval says. */
+export function sizeEstimate(summary: Summary): Estimate | null {
+  const estimate = meanEstimate(summary);
+  return estimate && { ...estimate, low: Math.max(0, estimate.low) };
+}
+
 /** Shares that are all alike have no spread to go by, so they get the interval of the most erratic shares. */
-export function shareEstimate(summary: Summary): Estimate | null {
+function shareEstimate(summary: Summary): Estimate | null {
   const estimate = summary.variance > 0 ? meanEstimate(summary) : rateEstimate(summary);
   return estimate && { ...estimate, low: Math.max(0, estimate.low), high: Math.min(1, estimate.high) };
 }
 
-/** `estimate` is `rateEstimate` for zeros and ones, which also decides how the gap is tested. */
+/** What a row's value is decides its interval and its gap: 0 or 1, anything between, or anything from 0 up. */
+export const SCALES = {
+  rate: { estimate: rateEstimate, gap: rateGap },
+  share: { estimate: shareEstimate, gap: meanGap },
+  size: { estimate: sizeEstimate, gap: meanGap },
+};
+export type Scale = keyof typeof SCALES;
+
 export function measureByGroup(
   values: ArrayLike<number>,
   grouping: Grouping,
-  estimate: typeof rateEstimate,
+  scale: Scale,
   settings: GapSettings,
 ): ByGroup {
+  const { estimate, gap } = SCALES[scale];
   const summaries = summariseByGroup(values, grouping);
   return {
     overall: estimate(summarise(values, grouping.units)),
     summaries,
     byGroup: summaries.map(estimate),
-    gap: (estimate === rateEstimate ? rateGap : meanGap)(summaries, settings),
+    gap: gap(summaries, settings),
   };
 }

@@ -2,7 +2,7 @@
 import { sum } from './arrays.js';
 import { quantile } from './quantile.js';
 import type { Random } from './random.js';
-import { binomialLottery, chanceOfSum, type Lottery, settled, sumDrawer } from './lottery.js';
+import { binomialDistribution, chanceOfSum, type Discrete, settled, sumDrawer } from './discrete.js';
 
 export interface Test {
   p: number;
@@ -36,19 +36,14 @@ export function sampledTest(observed: number, draw: (count: number) => Float64Ar
   return { p: (1 + hits + more) / (1 + shuffles), floor };
 }
 
-/** Tests `statistic` of a sum against the same of a sum of lotteries: exactly, where the combinations are few. */
-export function sumTest(
-  lotteries: Lottery[],
-  observed: number,
-  statistic: (sum: number) => number,
-  chance: Chance,
-): Test {
-  const drawSums = sumDrawer(lotteries, chance.random);
+/** Tests `statistic` of a sum against the same of a sum of independent terms: exactly, where the combinations are few. */
+export function sumTest(terms: Discrete[], observed: number, statistic: (sum: number) => number, chance: Chance): Test {
+  const drawSums = sumDrawer(terms, chance.random);
   const draw = (count: number) => drawSums(count).map(statistic);
-  const combinations = lotteries.reduce((product, { values }) => product * values.length, 1);
+  const combinations = terms.reduce((product, { values }) => product * values.length, 1);
   if (combinations > MOST_ENUMERATED) return sampledTest(statistic(observed), draw, chance.shuffles);
   const isExtreme = reaches(statistic(observed));
-  const p = chanceOfSum(lotteries, (total) => isExtreme(statistic(total)));
+  const p = chanceOfSum(terms, (total) => isExtreme(statistic(total)));
   return { p: Math.min(1, p), floor: quantile(draw(FIRST_LOOK), 0.95) };
 }
 
@@ -62,7 +57,7 @@ export function signFlipTest(differences: ArrayLike<number>, per: number, chance
     const size = settled(Math.abs(differences[i]));
     if (size > 0) counts.set(size, (counts.get(size) ?? 0) + 1);
   }
-  const lotteries = [...counts].map(([size, n]) => binomialLottery(n, 0.5, (plus) => size * (2 * plus - n)));
-  const { p, floor } = sumTest(lotteries, sum(differences), Math.abs, chance);
+  const terms = [...counts].map(([size, n]) => binomialDistribution(n, 0.5, (plus) => size * (2 * plus - n)));
+  const { p, floor } = sumTest(terms, sum(differences), Math.abs, chance);
   return { p, floor: floor / per };
 }

@@ -1,20 +1,24 @@
 // Benjamini and Hochberg 1995, "Controlling the false discovery rate", JRSS B 57.
-
-/** A result counts as found when its q-value is at most this. */
-const DISCOVERY_RATE = 0.05;
+export { isFound } from '../core/estimate.js';
 
 export interface Adjusted {
   p: number;
   q?: number;
 }
 
-/** Gives each test of one family its q-value. */
-export function adjustTogether(family: (Adjusted | null | undefined)[]): void {
-  const tests = family.filter((test) => test != null).sort((a, b) => a.p - b.p);
+/** The q-value of each p-value of one family, in the order given. */
+export function qValues(ps: number[]): number[] {
+  const qs = [...ps];
+  const largestFirst = [...ps.keys()].sort((a, b) => ps[b] - ps[a]);
   let least = 1;
-  for (let rank = tests.length; rank > 0; rank--) {
-    tests[rank - 1].q = least = Math.min(least, (tests[rank - 1].p * tests.length) / rank);
-  }
+  largestFirst.forEach((test, above) => {
+    qs[test] = least = Math.min(least, (ps[test] * ps.length) / (ps.length - above));
+  });
+  return qs;
 }
 
-export const isFound = (test: Adjusted | null | undefined): boolean => (test?.q ?? 1) <= DISCOVERY_RATE;
+/** Gives each test of one family its q-value. */
+export function adjustTogether(family: (Adjusted | null | undefined)[]): void {
+  const tests = family.filter((test) => test != null);
+  qValues(tests.map(({ p }) => p)).forEach((q, i) => (tests[i].q = q));
+}

@@ -19,8 +19,14 @@ export interface GroupGap {
   pair: [number, number];
 }
 
-/** One group's part in a comparison. */
-export interface Contender {
+/** The standard errors by which other thresholds could move a group's figure. Ties make the two differ. */
+export interface Luck {
+  down: number;
+  up: number;
+}
+
+/** One group's mean, as a comparison needs it. */
+export interface GroupMean {
   group: number;
   value: number;
   /** Where its interval is centred, and the variance of that. */
@@ -28,60 +34,74 @@ export interface Contender {
   variance: number;
   /** Degrees of freedom; Infinity for a normal interval. */
   freedom: number;
+  luck?: Luck;
 }
 
 const upperPoint = (tail: number, freedom: number) =>
   Number.isFinite(freedom) ? tQuantile(1 - tail, freedom) : normalQuantile(1 - tail, 0, 1);
+const tailOf = (groups: number, comparisons: number) => 0.05 / (groups * (groups - 1) * comparisons);
 
-/** Simultaneous (Bonferroni, Welch) intervals for all pairwise differences, reduced to one for the largest. */
-function rangeInterval(contenders: Contender[], comparisons: number) {
-  const tail = 0.05 / (contenders.length * (contenders.length - 1) * comparisons);
-  const sorted = contenders.toSorted((a, b) => b.centre - a.centre);
+/** How many standard errors the interval of a gap between so many groups reaches. */
+export const gapReach = (groups: number): number => upperPoint(tailOf(Math.max(2, groups), 1), Infinity);
+
+/**
+ * Simultaneous (Bonferroni, Welch) intervals for all pairwise differences, reduced to one for the largest. Luck is
+ * added to each end from the side that moves it (Zou and Donner 2008).
+ */
+function rangeInterval(means: GroupMean[], comparisons: number) {
+  const tail = tailOf(means.length, comparisons);
+  const sorted = means
+    .map((mean) => ({ ...mean, down: (mean.luck?.down ?? 0) ** 2, up: (mean.luck?.up ?? 0) ** 2 }))
+    .sort((a, b) => b.centre - a.centre);
   const least = upperPoint(tail, Infinity);
   const freedoms = sorted.map(({ freedom }) => freedom);
   const points = new Map([...new Set(freedoms)].map((freedom) => [freedom, upperPoint(tail, freedom)]));
   const mostFor = freedoms.map((freedom) => points.get(freedom)!);
   const most = Math.max(...mostFor);
-  const variances = sorted.map(({ variance }) => variance);
-  const [leastVariance, mostVariance] = [Math.min(...variances), Math.max(...variances)];
+  const leastVariance = Math.min(...sorted.map(({ variance }) => variance));
+  const mostVariance = Math.max(...sorted.map(({ variance, down }) => variance + down));
   let [low, high] = [0, 0];
   let shownBy: [number, number] | undefined;
   for (let i = 0; i < sorted.length; i++) {
     const a = sorted[i];
     const shortest = least * Math.sqrt(a.variance + leastVariance);
-    const longest = most * Math.sqrt(a.variance + mostVariance);
+    const longest = most * Math.sqrt(a.variance + a.up + mostVariance);
     for (let j = sorted.length - 1; j > i; j--) {
       const b = sorted[j];
       const difference = a.centre - b.centre;
       // Differences only shrink from here on.
       if (difference - shortest <= low && difference + longest <= high) break;
-      const error = Math.sqrt(a.variance + b.variance);
+      const variance = a.variance + b.variance;
+      const lowAt = (point: number) => difference - Math.sqrt(point ** 2 * variance + least ** 2 * (a.down + b.up));
+      const highAt = (point: number) => difference + Math.sqrt(point ** 2 * variance + least ** 2 * (a.up + b.down));
       // The t quantile is slow and lies between these two, so most of half a million pairs never need it.
-      if (difference - least * error <= low && difference + Math.max(mostFor[i], mostFor[j]) * error <= high) continue;
-      const freedom = (a.variance + b.variance) ** 2 / (a.variance ** 2 / a.freedom + b.variance ** 2 / b.freedom);
-      const reach = error === 0 ? 0 : upperPoint(tail, freedom) * error;
-      high = Math.max(high, difference + reach);
-      if (difference - reach > low) [low, shownBy] = [difference - reach, [a.group, b.group]];
+      if (lowAt(least) <= low && highAt(Math.max(mostFor[i], mostFor[j])) <= high) continue;
+      const freedom = variance ** 2 / (a.variance ** 2 / a.freedom + b.variance ** 2 / b.freedom);
+      const point = variance === 0 ? 0 : upperPoint(tail, freedom);
+      high = Math.max(high, highAt(point));
+      if (lowAt(point) > low) [low, shownBy] = [lowAt(point), [a.group, b.group]];
     }
   }
   return { low, high, shownBy };
 }
 
-/** The gap between contenders. `drawers` draw each one's value as chance alone would give it. */
-export const rangeGap = (contenders: Contender[], drawers: (() => number)[], comparisons = 1): GroupGap | null =>
-  gapOver(contenders, () => noiseFloor(drawers, comparisons), comparisons);
+/** The gap between some means. `drawers` draw each one's value as chance alone would give it. */
+export const rangeGap = (means: GroupMean[], drawers: (() => number)[], comparisons = 1): GroupGap | null =>
+  gapOver(means, () => noiseFloor(drawers, comparisons), comparisons);
 
-function gapOver(contenders: Contender[], floorOf: () => number, comparisons = 1): GroupGap | null {
-  if (contenders.length < 2 || contenders.some(({ value }) => !Number.isFinite(value))) return null;
-  const top = contenders.reduce((a, b) => (b.value > a.value ? b : a));
-  const bottom = contenders.reduce((a, b) => (b.value <= a.value ? b : a));
+function gapOver(means: GroupMean[], floorOf: () => number, comparisons = 1): GroupGap | null {
+  if (means.length < 2 || means.some(({ value }) => !Number.isFinite(value))) return null;
+  const top = means.reduce((a, b) => (b.value > a.value ? b : a));
+  const bottom = means.reduce((a, b) => (b.value <= a.value ? b : a));
   const value = top.value - bottom.value;
-  const { low, high, shownBy } = rangeInterval(contenders, comparisons);
+  const { low, high, shownBy } = rangeInterval(means, comparisons);
   return {
     gap: { value, low: Math.min(low, value), high: Math.max(high, value), floor: floorOf() },
     pair: shownBy ?? [top.group, bottom.group],
   };
 }
+
+const luckVariance = ({ down, up }: Luck) => (down ** 2 + up ** 2) / 2;
 
 const countsOf = (groups: Summary[]) => groups.map(({ n }) => n);
 const largeEnough = (summaries: Summary[], minGroup: number) =>
@@ -95,9 +115,11 @@ export function pooledVariance(summaries: Summary[]): number {
 
 /**
  * The gap in a mean, such as set size. Null unless two groups are large enough and all means are finite.
+ * `luck` is for groups that have thresholds of their own, where alike groups get unlike figures.
  * No group's variance is taken as less than the pooled one: a small group can look steady by luck.
  */
-export function meanGap(summaries: Summary[], { seed, minGroup, comparisons }: GapSettings): GroupGap | null {
+export function meanGap(summaries: Summary[], settings: GapSettings, luck?: Luck[]): GroupGap | null {
+  const { seed, minGroup, comparisons } = settings;
   const groups = largeEnough(summaries, minGroup);
   const pooled = pooledVariance(groups);
   return gapOver(
@@ -107,22 +129,41 @@ export function meanGap(summaries: Summary[], { seed, minGroup, comparisons }: G
       centre: mean,
       variance: Math.max(variance, pooled) / n,
       freedom: n - 1,
+      luck: luck?.[group],
     })),
-    () => Math.sqrt(pooled) * meanFloor(countsOf(groups), seed, comparisons),
+    () =>
+      luck
+        ? meanFloor(
+            groups.map(({ group, n }) => 1 / (pooled / n + luckVariance(luck[group]))),
+            seed,
+            comparisons,
+          )
+        : Math.sqrt(pooled) * meanFloor(countsOf(groups), seed, comparisons),
     comparisons,
   );
 }
 
 /** The gap in a rate, such as coverage, with Agresti–Caffo intervals. Null unless two groups are large enough. */
-export function rateGap(summaries: Summary[], { seed, minGroup, comparisons }: GapSettings): GroupGap | null {
+export function rateGap(summaries: Summary[], settings: GapSettings, luck?: Luck[]): GroupGap | null {
+  const { seed, minGroup, comparisons } = settings;
   const groups = largeEnough(summaries, minGroup).map((summary) => ({ ...summary, n: effectiveCount(summary) }));
   const pooled = groups.reduce((hits, { n, mean }) => hits + n * mean, 0) / groups.reduce((all, { n }) => all + n, 0);
+  // Luck makes a group's rate as unsteady as that of fewer rows.
+  const worth = ({ group, n }: (typeof groups)[number]) =>
+    luck && pooled > 0 && pooled < 1 ? 1 / (1 / n + luckVariance(luck[group]) / (pooled * (1 - pooled))) : n;
   const found = gapOver(
     groups.map(({ group, n, mean }) => {
       const centre = (n * mean + 1) / (n + 2);
-      return { group, value: mean, centre, variance: (centre * (1 - centre)) / (n + 2), freedom: Infinity };
+      return {
+        group,
+        value: mean,
+        centre,
+        variance: (centre * (1 - centre)) / (n + 2),
+        freedom: Infinity,
+        luck: luck?.[group],
+      };
     }),
-    () => rateFloor(countsOf(groups), pooled, seed, comparisons),
+    () => rateFloor(groups.map(worth), pooled, seed, comparisons),
     comparisons,
   );
   return found && { ...found, gap: { ...found.gap, high: Math.min(1, found.gap.high) } };

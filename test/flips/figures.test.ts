@@ -8,7 +8,7 @@ import { spearman } from '../../engine/decisions/flips/spearman.js';
 import { voteDisagreement } from '../../engine/decisions/flips/votes.js';
 import { signFlipTest } from '../../engine/stats/chance-test.js';
 import { adjustTogether } from '../../engine/stats/false-discovery.js';
-import { binomialLottery, sumDrawer } from '../../engine/stats/lottery.js';
+import { binomialDistribution, sumDrawer } from '../../engine/stats/discrete.js';
 import { mean } from '../../engine/stats/arrays.js';
 import { seededRandom } from '../../engine/stats/random.js';
 import { logRows } from '../models/study.js';
@@ -158,17 +158,17 @@ describe('against brute force', () => {
     const sums = sumDrawer(
       times(
         77,
-        binomialLottery(1, 0.3, (hits) => hits),
+        binomialDistribution(1, 0.3, (hits) => hits),
       ),
       random,
     )(100_000);
-    const { values, chances } = binomialLottery(77, 0.3, (hits) => hits);
+    const { values, chances } = binomialDistribution(77, 0.3, (hits) => hits);
     expect(values.map((value) => mean(sums.map((sum) => Number(sum === value))))).toEqual(
       chances.map((p) => near(p, 2)),
     );
   });
 
-  it('a lottery is drawn with its own chances', () => {
+  it('a discrete distribution is drawn with its own chances', () => {
     const chances = [0.02, 0.5, 0, 0.18, 0.3];
     const sums = sumDrawer([{ values: count(5), chances }], random)(100_000);
     expect(count(5).map((value) => mean(sums.map((sum) => Number(sum === value))))).toEqual(

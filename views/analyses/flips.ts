@@ -1,3 +1,4 @@
+import { isFound } from '../../engine/core/estimate.js';
 import { formatNumber } from '../../engine/report/format.js';
 import type { Report, ReportTable, Row } from '../../engine/report/report.js';
 import { bars, distinct, dots, folded, heading, heatmap, lines, nameOf, note, only, scatter } from '../index.js';
@@ -7,7 +8,7 @@ type Tables = Partial<Report['tables']>;
 
 const ACTION = 'Action';
 const none = (label: string) => ({ value: 0, label });
-const isFound = ({ result }: Row) => /^(above|shifted)/.test(nameOf(result));
+const differs = ({ q, shiftQ }: Row) => q !== null && (isFound({ q }) || isFound({ q: shiftQ }));
 const sorted = (shown: ReportTable, order: (a: Row, b: Row) => number) => ({
   ...shown,
   rows: shown.rows.toSorted(order),
@@ -128,10 +129,10 @@ function comparisons(all: Tables, model: string): Sections {
     .filter((action) => compared.has(action));
   const found = (shown: ReportTable | undefined, rate: string) =>
     shown && {
-      ...only({ ...where(shown, isFound), keys: ['condition', 'action'] }, 'shift', rate),
+      ...only({ ...where(shown, differs), keys: ['condition', 'action'] }, 'shift', rate),
       title: `${shown.title}: what was found`,
     };
-  const first = [flips, scores].flatMap((shown) => shown?.rows.filter(isFound) ?? []).at(0);
+  const first = [flips, scores].flatMap((shown) => shown?.rows.filter(differs) ?? []).at(0);
   return [
     table(found(flips, 'flipRate'), badge),
     table(found(scores, 'masd'), badge),

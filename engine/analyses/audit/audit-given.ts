@@ -5,13 +5,15 @@ import { count, quoted } from '../../core/words.js';
 import { measureSets } from '../../conformal/sets/measure.js';
 import { pick, range } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
+import { isShortOverall } from '../../stats/shortfall.js';
+import { summarise } from '../../stats/summary.js';
 import type { Result } from '../../report/report.js';
 import { readSets } from '../../inputs/read-sets.js';
 import type { Inputs } from '../../tables/table.js';
 import { groupFindings } from '../group-findings.js';
 import type { AuditOptions } from './audit.js';
 import { classTables } from './class-tables.js';
-import { fallsShort, groupShortfall, shortfallFindings } from './coverage-findings.js';
+import { groupShortfall, shortfallFindings } from './coverage-findings.js';
 import { groupTables, methodsTable } from './method-tables.js';
 import { sizeVerdict } from './verdict.js';
 
@@ -44,7 +46,12 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions & { s
     findings: [
       ...findings.filter(({ code }) => code !== 'random-split'),
       info('given-sets', scope),
-      ...shortfallFindings(sets, named, alpha, fallsShort(sets.coverage!, alpha)),
+      ...shortfallFindings(
+        sets,
+        named,
+        alpha,
+        isShortOverall({ summary: summarise(counts.covered, grouping.units) }, 1 - alpha),
+      ),
       ...groupFindings(groups.levels, sets.sizeByGroup, minGroup),
       ...byClass.findings,
     ],

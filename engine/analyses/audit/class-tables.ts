@@ -3,6 +3,7 @@ import type { Estimate } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { count, listOf, quoted, targetOf } from '../../core/words.js';
 import { sizeEstimate } from '../../conformal/sets/measure.js';
+import { shortfalls } from '../../stats/shortfall.js';
 import { sum } from '../../stats/arrays.js';
 import { effectiveCount, rateEstimate, summariseByGroup, type Summary, wilson, Z95 } from '../../stats/summary.js';
 import { column, coverageColumn, methodColumn, rowsColumn, sizeColumn } from '../../report/columns.js';
@@ -11,8 +12,6 @@ import type { ReportTable } from '../../report/report.js';
 import type { MeasuredSets, TestRows } from './audited.js';
 
 const LISTED_CLASSES = 100;
-/** A class is named in a finding when even the top of its interval is this far below target. */
-const NOTABLE_SHORTFALL = 0.1;
 
 /** The mean of the classes' coverages. Each variance is taken after adding half a hit and half a miss, so none is 0. */
 function macroCoverage(classes: Summary[]): Estimate {
@@ -94,7 +93,12 @@ export function classTables(audited: MeasuredSets[], { labels, classNames, group
   const [{ method, seen, listed }] = methods;
   const findings: Finding[] = [];
   const [least] = listed;
-  if (least.high < 1 - alpha - NOTABLE_SHORTFALL && least.n >= 10) {
+  if (
+    shortfalls(
+      seen.map((summary) => ({ summary })),
+      1 - alpha,
+    )[seen.indexOf(least)]
+  ) {
     const coverage = formatCell(rateEstimate(least), coverageColumn(alpha));
     const text = `With ${method} sets the class ${quoted(classNames[least.label])} is covered ${coverage} of the time, against a target of ${targetOf(alpha)}. If every class matters, try the methods class-conditional and label-weighted.`;
     findings.push(warning('under-covered-class', text));

@@ -1,21 +1,20 @@
 // Equal sizes are no comfort if the sets miss: what the audit says when coverage falls short.
-import { isReal } from '../../core/estimate.js';
 import { type Finding, warning } from '../../core/finding.js';
 import { targetOf } from '../../core/words.js';
 import type { Measurement } from '../../conformal/sets/measure.js';
+import { shortfalls } from '../../stats/shortfall.js';
 import { coverageColumn } from '../../report/columns.js';
 import { describeGap, formatCell } from '../../report/format.js';
 import { groupPhrase } from '../gap-words.js';
 import type { Groups } from './verdict.js';
 
-/** A shortfall is called out when even the top of its interval is this far below target. */
-const NOTABLE_SHORTFALL = 0.02;
-
-export const fallsShort = ({ high }: { high: number }, alpha: number): boolean => high < 1 - alpha - NOTABLE_SHORTFALL;
-
-/** Whether the coverage gap is real, and the least covered group well short. */
-export const hasShortGroup = ({ coverageGap, worst }: Measurement, alpha: number): boolean =>
-  isReal(coverageGap?.gap) && worst !== null && fallsShort(worst.coverage, alpha);
+/** Whether the least covered group is short. */
+export const hasShortGroup = ({ coverageByGroup, worst }: Measurement, alpha: number): boolean =>
+  worst !== null &&
+  shortfalls(
+    coverageByGroup.map((summary) => ({ summary })),
+    1 - alpha,
+  )[worst.group] !== null;
 
 /** A sentence about that group, if there is one. */
 export function groupShortfall(sets: Measurement, groups: Groups, alpha: number): string | undefined {

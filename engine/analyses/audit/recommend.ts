@@ -1,6 +1,8 @@
 import { isReal } from '../../core/estimate.js';
 import { percent } from '../../core/words.js';
 import { METHOD_NAMES, METHODS } from '../../conformal/methods/index.js';
+import { isShortOverall } from '../../stats/shortfall.js';
+import { mergeSummaries } from '../../stats/summary.js';
 import { describeGap } from '../../report/format.js';
 import type { Audited } from './audited.js';
 import { hasShortGroup } from './coverage-findings.js';
@@ -8,15 +10,12 @@ import { hasShortGroup } from './coverage-findings.js';
 const SIZE_ALLOWANCE = 0.1;
 const WORST_GROUP_ALLOWANCE = 0.03;
 
-/** Coverage below this is more than three standard errors short, counting the luck of both calibration and test rows. */
-function lowestPlausibleCoverage({ training, sizeByGroup }: Audited, alpha: number): number {
-  const tested = sizeByGroup.reduce((people, { n }) => people + n, 0);
-  return 1 - alpha - 3 * Math.sqrt(alpha * (1 - alpha) * (1 / training.calibration.index.length + 1 / tested));
-}
-
 const meanSize = ({ size, counts }: Audited) => size?.value ?? counts.sizes[0];
-export const isCovering = (method: Audited, alpha: number) =>
-  (method.coverage?.value ?? 0) >= lowestPlausibleCoverage(method, alpha);
+export const isCovering = ({ coverageByGroup, training }: Audited, alpha: number) =>
+  !isShortOverall(
+    { summary: mergeSummaries(coverageByGroup), calibrated: training.calibration.index.length },
+    1 - alpha,
+  );
 
 function isAffordable(method: Audited, marginal: Audited, alpha: number): boolean {
   return (

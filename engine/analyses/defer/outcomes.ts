@@ -1,9 +1,8 @@
 // What became of the batch, overall and by group.
 import { NO_LABEL } from '../../core/columns.js';
 import { triage } from '../../conformal/selection/triage.js';
-import { sizeEstimate } from '../../conformal/sets/measure.js';
 import { pick, range } from '../../stats/arrays.js';
-import { type ByGroup, groupingOf, measureByGroup } from '../../stats/by-group.js';
+import { type ByGroup, groupingOf, measureByGroup, type Scale } from '../../stats/by-group.js';
 import { rateEstimate, summarise } from '../../stats/summary.js';
 import type { Batch } from './batch.js';
 
@@ -22,17 +21,16 @@ export function measureBatch(batch: Batch): Outcomes {
     covered[i] = +set.includes(truth[i]);
   });
 
-  function figure(values: Uint8Array | Uint16Array, counts: (i: number) => unknown): ByGroup {
+  function figure(values: Uint8Array | Uint16Array, scale: Scale, counts: (i: number) => unknown): ByGroup {
     const positions = range(rows.length).filter(counts);
-    const estimate = values === sizes ? sizeEstimate : rateEstimate;
-    return measureByGroup(pick(values, positions), groupingOf(read, pick(rows, positions)), estimate, options);
+    return measureByGroup(pick(values, positions), groupingOf(read, pick(rows, positions)), scale, options);
   }
 
   return {
-    deferred: figure(deferred, () => true),
-    error: figure(wrong, (i) => !deferred[i] && truth[i] !== NO_LABEL),
-    coverage: figure(covered, (i) => deferred[i] && truth[i] !== NO_LABEL),
-    size: figure(sizes, (i) => deferred[i]),
+    deferred: figure(deferred, 'rate', () => true),
+    error: figure(wrong, 'rate', (i) => !deferred[i] && truth[i] !== NO_LABEL),
+    coverage: figure(covered, 'rate', (i) => deferred[i] && truth[i] !== NO_LABEL),
+    size: figure(sizes, 'size', (i) => deferred[i]),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Gap } from '../../core/estimate.js';
-import { chanceOfSoFew, IMPLAUSIBLE } from '../../conformal/coverage-law/law.js';
 import { type Distance, expectedCovGap, targetGaps } from '../../conformal/diagnostics/covgap.js';
+import { isShortOverall, shortfalls } from '../../stats/shortfall.js';
 import { summarise, type Summary } from '../../stats/summary.js';
 import { pick } from '../../stats/arrays.js';
 import type { DiagnoseOptions } from './options.js';
@@ -33,13 +33,17 @@ export interface Diagnosis {
   hidden?: Hidden & { slabShortfall: Gap | null; worstServedShortfall: Gap | null };
 }
 
-function partition(all: NamedStratum[], { seed, minGroup }: DiagnoseOptions): Partition {
+function partition(all: NamedStratum[], { alpha, seed, minGroup }: DiagnoseOptions): Partition {
   const strata = all.filter(({ summary }) => summary.rows > 0);
   const lowestFirst = strata.toSorted((a, b) => a.summary.mean - b.summary.mean);
+  const short = shortfalls(
+    lowestFirst.map(({ summary, law }) => ({ summary, calibrated: law.n })),
+    1 - alpha,
+  );
   return {
     strata,
     gaps: targetGaps(strata, seed),
-    low: lowestFirst.filter(({ summary, law }) => chanceOfSoFew(summary, law) <= LEVEL / strata.length),
+    low: lowestFirst.filter((_, i) => short[i]),
     worst: lowestFirst.find(({ summary }) => summary.n >= minGroup),
   };
 }
@@ -58,7 +62,7 @@ export function diagnoseSubject(
   const overall = summarise(subject.covered, units && pick(units, examined.test));
   const groups = partition(strata.groups, options);
   // Many small groups can each pass while their sum is plainly short.
-  if (groups.strata.length > 1 && chanceOfSoFew(overall, strata.law) < IMPLAUSIBLE)
+  if (groups.strata.length > 1 && isShortOverall({ summary: overall, calibrated: strata.law.n }, 1 - alpha))
     groups.low.unshift({ name: EVERY_GROUP, summary: overall, law: strata.law });
   return {
     subject,

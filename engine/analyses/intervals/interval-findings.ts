@@ -1,10 +1,11 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { listOf, percent, plural, quoted, targetOf } from '../../core/words.js';
-import { chanceOfSoFew, IMPLAUSIBLE, independentRows } from '../../conformal/coverage-law/law.js';
+import { independentRows } from '../../conformal/coverage-law/law.js';
 import { countIntervals, widen } from '../../conformal/intervals/bounds.js';
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import { mean, tally, pick } from '../../stats/arrays.js';
+import { isShortOverall } from '../../stats/shortfall.js';
 import { summarise } from '../../stats/summary.js';
 import { rowsNeeded } from '../../conformal/threshold.js';
 import { formatCell, formatNumber, formatRate } from '../../report/format.js';
@@ -86,9 +87,9 @@ export function shapeFindings({ name, fitted, counts }: CountedIntervals, prepar
 export function intervalFindings(measured: MeasuredIntervals[], prepared: PreparedIntervals, alpha: number): Finding[] {
   const { read, data, split, grouping } = prepared;
   const findings = measured.flatMap((method) => shapeFindings(method, prepared, alpha));
-  const law = { n: independentRows(split.calibration, read.units), alpha };
-  const short = measured.find(
-    ({ counts }) => chanceOfSoFew(summarise(counts.covered, grouping.units), law) < IMPLAUSIBLE,
+  const calibrated = independentRows(split.calibration, read.units);
+  const short = measured.find(({ counts }) =>
+    isShortOverall({ summary: summarise(counts.covered, grouping.units), calibrated }, 1 - alpha),
   );
   if (short) {
     const text = `The ${short.name} intervals cover ${percent(short.coverage!.value)} of test rows, further below ${targetOf(alpha)} than chance explains. The guarantees need calibration rows that are like the test rows; check for drift with monitor.`;

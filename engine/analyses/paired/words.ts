@@ -1,5 +1,5 @@
 // The verdict and the findings, read from the tables.
-import type { Gap } from '../../core/estimate.js';
+import { type Gap, isFound } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { chanceText, count, listOf, percent, plural, quoted } from '../../core/words.js';
 import { describeGap } from '../../report/format.js';
@@ -11,7 +11,6 @@ import type { PairedLog } from './read-calls.js';
 
 type Tables = Partial<Record<string, ReportTable>>;
 
-const LEVEL = 0.05;
 /** A cosine of 0.2. */
 const UNRELATED = Math.sqrt(0.4);
 const FEW_CLUSTERS = 20;
@@ -19,7 +18,8 @@ const FEW_CLUSTERS = 20;
 const rowOf = (table: ReportTable | undefined, wanted: Row): Row =>
   table?.rows.find((row) => Object.entries(wanted).every(([key, value]) => row[key] === value)) ?? {};
 const gapOf = (cell?: Cell) => estimateOf(cell) as Gap | null;
-const isFound = ({ p }: Row) => typeof p === 'number' && p <= LEVEL;
+/** Each test is a family of its own, so its p-value is its q-value. */
+const isSure = ({ p }: Row) => isFound({ q: p });
 const tested = (gap: Gap, row: Row) => `${describeGap(gap, 'points')}, p ${chanceText(Number(row.p))}`;
 
 function accuracySentence({ arms, gains }: Tables): string {
@@ -32,7 +32,7 @@ function accuracySentence({ arms, gains }: Tables): string {
   const [single, paired] = ['single', 'paired'].map((arm) =>
     percent(gapOf(rowOf(arms, { arm }).accuracy)?.value ?? NaN),
   );
-  if (!isFound(row))
+  if (!isSure(row))
     return `Accuracy is ${paired} in pairs and ${single} singly: the change of ${tested(gain, row)}, is not distinguishable from noise.`;
   return `Asking similar questions in pairs ${gain.value > 0 ? 'raises' : 'lowers'} accuracy from ${single} to ${paired}, by ${tested(gain, row)}.`;
 }
@@ -41,7 +41,7 @@ function lipschitzSentence({ lipschitz }: Tables, constant: number): string {
   const rows = ['single', 'paired'].map((arm) => rowOf(lipschitz, { arm, labels: 'all' }));
   const [single, paired] = rows.map((row) => gapOf(row.violations));
   if (!single || !paired) return 'There is no verdict on whether similar options get similar scores.';
-  const change = isFound(rows[1])
+  const change = isSure(rows[1])
     ? `a real ${paired.value < single.value ? 'fall' : 'rise'}`
     : 'a change not distinguishable from noise';
   return `At L = ${constant}, ${percent(paired.value)} of matched options get scores too far apart in pairs (floor ${percent(paired.floor)}) and ${percent(single.value)} singly (floor ${percent(single.floor)}): ${change}.`;
@@ -71,7 +71,7 @@ function aloneFinding({ items, calls }: PairedLog, alone: number[]): Finding {
 
 export function pairedFindings(log: PairedLog, paired: Gathered, alone: number[], tables: Tables): Finding[] {
   const [main, overRandom] = ['single', 'random'].map((against) => rowOf(tables.gains, { arm: 'paired', against }));
-  const gained = isFound(main) && gapOf(main.gain)!.value > 0;
+  const gained = isSure(main) && gapOf(main.gain)!.value > 0;
   const failures = (tables.arms?.rows ?? []).flatMap(({ arm, refused, invalid, replies }) => {
     const failed = Number(refused) + Number(invalid);
     return failed > 0 ? [`${count(failed)} of ${count(Number(replies))} in ${quoted(arm as string)}`] : [];
@@ -122,7 +122,7 @@ export function pairedFindings(log: PairedLog, paired: Gathered, alone: number[]
       ),
     gained &&
       overRandom.arm !== undefined &&
-      !(isFound(overRandom) && gapOf(overRandom.gain)!.value > 0) &&
+      !(isSure(overRandom) && gapOf(overRandom.gain)!.value > 0) &&
       info(
         'random-as-good',
         'Similar partners are not shown to beat random ones, so the gain may come from the longer prompt.',

@@ -1,8 +1,7 @@
 // One way of setting the cut, calibrated and then measured on the test documents.
-import { anyMissed, countFlagged } from '../../conformal/risk/risk-control.js';
-import { type ByGroup, measureByGroup, shareEstimate } from '../../stats/by-group.js';
+import { countFlagged } from '../../conformal/risk/risk-control.js';
+import { type ByGroup, measureByGroup, type Scale } from '../../stats/by-group.js';
 import type { GapSettings } from '../../stats/gap.js';
-import { rateEstimate } from '../../stats/summary.js';
 import { positionsByCode } from '../../stats/arrays.js';
 import type { Task } from './tasks.js';
 
@@ -15,7 +14,7 @@ export interface Control {
   flagged: ByGroup;
 }
 
-export const riskEstimate = ({ loss }: Task) => (loss === anyMissed ? rateEstimate : shareEstimate);
+export const riskScale = ({ loss }: Task): Scale => (loss.isBinary ? 'rate' : 'share');
 
 /** Each test document's loss, and the share of its sentences that are flagged. */
 export function applyCuts({ test, loss }: Task, cutOf: (group: number) => number) {
@@ -46,6 +45,6 @@ export function controlRisk(
         );
   const { losses, shares } = applyCuts(task, (group) => cuts[group]);
   const grouping = { codes: test.map(({ group }) => group), count };
-  const risk = measureByGroup(losses, grouping, riskEstimate(task), settings);
-  return { task, method, cuts, risk, flagged: measureByGroup(shares, grouping, shareEstimate, settings) };
+  const risk = measureByGroup(losses, grouping, riskScale(task), settings);
+  return { task, method, cuts, risk, flagged: measureByGroup(shares, grouping, 'share', settings) };
 }

@@ -1,9 +1,9 @@
-import { shareEstimate } from '../../stats/by-group.js';
+import { SCALES } from '../../stats/by-group.js';
 import { summarise } from '../../stats/summary.js';
 import { column, detail, gapColumn, groupColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { Sentences } from '../../inputs/read-sentences.js';
-import { applyCuts, type Control, riskEstimate } from './control.js';
+import { applyCuts, type Control, riskScale } from './control.js';
 import type { Task } from './tasks.js';
 
 const ALPHAS = [0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4];
@@ -84,8 +84,8 @@ export function riskTables(controls: Control[], read: Sentences, alpha: number) 
           return {
             task: one.name,
             alpha: level,
-            risk: riskEstimate(one)(summarise(losses)),
-            flagged: shareEstimate(summarise(shares)),
+            risk: SCALES[riskScale(one)].estimate(summarise(losses)),
+            flagged: SCALES.share.estimate(summarise(shares)),
           };
         }),
     ),

@@ -17,6 +17,8 @@ export function countFlagged(alarms: number[], cut: number): number {
 }
 
 export interface Loss {
+  /** It is 0 or 1, never between. */
+  isBinary?: true;
   of(document: Document, cut: number): number;
   /** The highest cut whose expected loss on a new document is at most α; −∞ flags everything. */
   calibrate(documents: Document[], alpha: number): number;
@@ -24,6 +26,7 @@ export interface Loss {
 
 /** 1 if any error is left unflagged. Its cut is the conformal threshold of each document's best hidden error. */
 export const anyMissed: Loss = {
+  isBinary: true,
   of: ({ errors }, cut) => +(countFlagged(errors, cut) < errors.length),
   calibrate: (documents, alpha) =>
     -threshold(

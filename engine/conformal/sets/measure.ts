@@ -1,9 +1,9 @@
 // Coverage and set size, overall and by group, with the gaps between groups.
 import type { Estimate } from '../../core/estimate.js';
+import { sizeEstimate } from '../../stats/by-group.js';
 import { type GapSettings, type GroupGap, meanGap, rateGap } from '../../stats/gap.js';
 import {
   type Grouping,
-  meanEstimate,
   mergeSummaries,
   rateEstimate,
   summarise,
@@ -22,11 +22,7 @@ export interface Measurement {
   worst: { group: number; coverage: Estimate } | null;
 }
 
-/** A mean size cannot be negative, whatever its t interval says. */
-export function sizeEstimate(summary: Summary): Estimate | null {
-  const estimate = meanEstimate(summary);
-  return estimate && { ...estimate, low: Math.max(0, estimate.low) };
-}
+export { sizeEstimate };
 
 export function measureSets(
   { sizes, covered }: { sizes: ArrayLike<number>; covered: ArrayLike<number> },

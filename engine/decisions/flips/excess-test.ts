@@ -1,7 +1,7 @@
 // The test of no effect: within each case, the answers are shuffled between the two conditions.
 import logChoose from '@stdlib/math-base-special-binomcoefln';
 import { type Chance, sumTest, type Test } from '../../stats/chance-test.js';
-import type { Lottery } from '../../stats/lottery.js';
+import type { Discrete } from '../../stats/discrete.js';
 import { type Random, shuffle } from '../../stats/random.js';
 import { across, type Contrast, within } from './contrast.js';
 
@@ -24,7 +24,7 @@ function* splits(
 }
 
 /** What the excess of the case that was last counted could be by chance. */
-function lotteryOf({ a, b, kind }: Contrast, levels: number[], pooled: number[], random: Random): Lottery {
+function nullDistribution({ a, b, kind }: Contrast, levels: number[], pooled: number[], random: Random): Discrete {
   const observed = levels.map((_, k) => a.counts[k]);
   const excessWith = (taken: number[]) => {
     for (let k = 0; k < levels.length; k++) b.counts[k] = pooled[k] - (a.counts[k] = taken[k]);
@@ -53,8 +53,8 @@ function lotteryOf({ a, b, kind }: Contrast, levels: number[], pooled: number[],
 /** Exact if the runs of a case are exchangeable between the conditions. */
 export function excessTest(contrast: Contrast, chance: Chance): Test {
   const { a, b, kind } = contrast;
-  const lotteries: Lottery[] = [];
-  const known = new Map<string, Lottery>();
+  const terms: Discrete[] = [];
+  const known = new Map<string, Discrete>();
   let [observed, cases] = [0, 0];
   contrast.levels.forEach((levels, index) => {
     contrast.count(index);
@@ -65,9 +65,9 @@ export function excessTest(contrast: Contrast, chance: Chance): Test {
     if (levels.length === 1) return;
     const pooled = levels.map((_, k) => a.counts[k] + b.counts[k]);
     const key = kind === 'binary' && Math.min(...pooled) < MOST_SPLITS ? `${a.answers} ${pooled.join()}` : `${index}`;
-    if (!known.has(key)) known.set(key, lotteryOf(contrast, levels, pooled, chance.random));
-    lotteries.push(known.get(key)!);
+    if (!known.has(key)) known.set(key, nullDistribution(contrast, levels, pooled, chance.random));
+    terms.push(known.get(key)!);
   });
-  const { p, floor } = sumTest(lotteries, observed, (total) => total, chance);
+  const { p, floor } = sumTest(terms, observed, (total) => total, chance);
   return { p, floor: Math.max(0, floor / cases) };
 }

@@ -2,7 +2,7 @@
 import hypergeometric from '@stdlib/stats-base-dists-hypergeometric-pmf';
 import type { Estimate } from '../../core/estimate.js';
 import { bootstrap, emptyRatio, intervalOf } from '../../stats/bootstrap.js';
-import { binomialLottery, sumDrawer } from '../../stats/lottery.js';
+import { binomialDistribution, sumDrawer } from '../../stats/discrete.js';
 import { spreadOf } from '../../stats/spread.js';
 import { sum } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
@@ -63,11 +63,11 @@ export function measureVotes(actions: Answers[], cases: number, random: Random):
       ratio.top[index] += disagreement(repeats, ones);
       ratio.bottom[index]++;
     }
-    const lottery = remembered((repeats, ones) =>
-      binomialLottery(repeats, ones / repeats, (k) => disagreement(repeats, k)),
+    const term = remembered((repeats, ones) =>
+      binomialDistribution(repeats, ones / repeats, (k) => disagreement(repeats, k)),
     );
-    const lotteries = varying.map(({ repeats, ones }) => lottery(repeats, ones));
-    const byChance = sumDrawer(lotteries, random)(NULL_DRAWS).map((total) => total / cells.length);
+    const terms = varying.map(({ repeats, ones }) => term(repeats, ones));
+    const byChance = sumDrawer(terms, random)(NULL_DRAWS).map((total) => total / cells.length);
     return { ratio, expected: spreadOf(byChance) };
   });
   const single = curves[0].ratio.top;

@@ -125,7 +125,7 @@ function unsharedVariance(own: Effect, all: Effect[], covariance: Covariance): n
 
 /** The largest odds ratio over the smallest, less 1. Its interval and floor hold for all `comparisons` arms at once. */
 export function maxRor(effects: Effect[], { covariance }: LogOdds, comparisons: number, seed: number): GroupGap | null {
-  const contenders = effects.map((effect) => ({
+  const means = effects.map((effect) => ({
     group: effect.group,
     value: effect.log.value,
     centre: effect.log.value,
@@ -133,8 +133,8 @@ export function maxRor(effects: Effect[], { covariance }: LogOdds, comparisons: 
     freedom: effect.log.freedom,
   }));
   const normal = randomNormal.source(seededRandom(seed, 'maxROR floor'));
-  const drawers = contenders.map(({ variance }) => normal(0, Math.sqrt(variance)));
-  const found = rangeGap(contenders, drawers, comparisons);
+  const drawers = means.map(({ variance }) => normal(0, Math.sqrt(variance)));
+  const found = rangeGap(means, drawers, comparisons);
   if (!found) return null;
   const [value, low, high, floor] = (['value', 'low', 'high', 'floor'] as const).map((x) => Math.expm1(found.gap[x]));
   return { pair: found.pair, gap: { value, low, high, floor } };

@@ -3,8 +3,8 @@
 import binomialPmf from '@stdlib/stats-base-dists-binomial-pmf';
 import { type Random, uniformAt } from './random.js';
 
-/** The values that one case can take by chance. The chances add up to 1. */
-export interface Lottery {
+/** A discrete distribution: the values that one case can take by chance. The chances add up to 1. */
+export interface Discrete {
   values: number[];
   chances: number[];
 }
@@ -14,13 +14,13 @@ const MOST_DOUBLED = 24;
 /** Without the rounding error that would keep equal values apart. */
 export const settled = (value: number): number => Math.round(value * 2 ** 44) / 2 ** 44;
 
-export function binomialLottery(trials: number, chance: number, valueOf: (hits: number) => number): Lottery {
+export function binomialDistribution(trials: number, chance: number, valueOf: (hits: number) => number): Discrete {
   const hits = Array.from({ length: trials + 1 }, (_, k) => k);
   return { values: hits.map(valueOf), chances: hits.map((k) => binomialPmf(k, trials, chance)) };
 }
 
 /** Walker's alias table (Vose 1991, IEEE TSE 17): each slot holds a cut, the value below it and the value above. */
-function aliasTable({ values, chances }: Lottery): Float64Array {
+function aliasTable({ values, chances }: Discrete): Float64Array {
   const table = Float64Array.from(values.flatMap((value) => [1, value, value]));
   const shares = chances.map((chance) => chance * values.length);
   const [small, large]: number[][] = [[], []];
@@ -44,8 +44,8 @@ function addDraws(sums: Float64Array, table: Float64Array, stream: number): void
   }
 }
 
-/** The sum of two draws from one lottery. */
-function doubled({ values, chances }: Lottery): Lottery {
+/** The sum of two draws from one distribution. */
+function doubled({ values, chances }: Discrete): Discrete {
   const totals = new Map<number, number>();
   values.forEach((first, i) =>
     values.forEach((second, j) => {
@@ -56,16 +56,16 @@ function doubled({ values, chances }: Lottery): Lottery {
   return { values: [...totals.keys()], chances: [...totals.values()] };
 }
 
-/** Gives a function that draws sums, each of one value from every lottery. Copies of a lottery are drawn in bulk. */
-export function sumDrawer(lotteries: Lottery[], random: Random): (draws: number) => Float64Array {
-  const copiesOf = new Map<Lottery, number>();
-  for (const lottery of lotteries) copiesOf.set(lottery, (copiesOf.get(lottery) ?? 0) + 1);
+/** Gives a function that draws sums, each of one value from every distribution. Copies of a term are drawn in bulk. */
+export function sumDrawer(terms: Discrete[], random: Random): (draws: number) => Float64Array {
+  const copiesOf = new Map<Discrete, number>();
+  for (const term of terms) copiesOf.set(term, (copiesOf.get(term) ?? 0) + 1);
   const tables: Float64Array[] = [];
-  for (let [lottery, copies] of copiesOf) {
-    for (; copies > 1 && lottery.values.length <= MOST_DOUBLED; copies >>= 1, lottery = doubled(lottery)) {
-      if (copies % 2 === 1) tables.push(aliasTable(lottery));
+  for (let [term, copies] of copiesOf) {
+    for (; copies > 1 && term.values.length <= MOST_DOUBLED; copies >>= 1, term = doubled(term)) {
+      if (copies % 2 === 1) tables.push(aliasTable(term));
     }
-    for (const table = aliasTable(lottery); copies > 0; copies--) tables.push(table);
+    for (const table = aliasTable(term); copies > 0; copies--) tables.push(table);
   }
   return (draws) => {
     const sums = new Float64Array(draws);
@@ -75,11 +75,10 @@ export function sumDrawer(lotteries: Lottery[], random: Random): (draws: number)
 }
 
 /** The exact chance that the sum passes a test. It visits every combination of values. */
-export function chanceOfSum(lotteries: Lottery[], passes: (sum: number) => boolean, from = 0, sum = 0): number {
-  if (from === lotteries.length) return Number(passes(sum));
-  const { values, chances } = lotteries[from];
+export function chanceOfSum(terms: Discrete[], passes: (sum: number) => boolean, from = 0, sum = 0): number {
+  if (from === terms.length) return Number(passes(sum));
+  const { values, chances } = terms[from];
   let total = 0;
-  for (let k = 0; k < values.length; k++)
-    total += chances[k] * chanceOfSum(lotteries, passes, from + 1, sum + values[k]);
+  for (let k = 0; k < values.length; k++) total += chances[k] * chanceOfSum(terms, passes, from + 1, sum + values[k]);
   return total;
 }
