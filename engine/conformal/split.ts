@@ -69,3 +69,22 @@ export function withTuningRows(split: Split, seed: number, units?: Int32Array): 
   const [tuning, calibration] = dealRows(split.calibration, [0.3, 0.7], seed, units);
   return { tuning, calibration, test: split.test };
 }
+
+/** Each of `rows` is tested in one split, against all the other folds (Vovk 2015, "Cross-conformal predictors"). */
+export function foldSplits(rows: Int32Array, folds: number, seed: number, units?: Int32Array): Split[] {
+  const pieces = dealRows(rows, new Array<number>(folds).fill(1 / folds), seed, units);
+  return pieces
+    .filter((test) => test.length > 0)
+    .map((test) => {
+      const tested = new Set(test);
+      const others = rows.filter((row) => !tested.has(row));
+      return splitOf(others, test, seed, units);
+    });
+}
+
+/** A split with no tuning rows of its own. */
+export const splitOf = (calibration: Int32Array, test: Int32Array, seed: number, units?: Int32Array): Split => ({
+  tuning: new Int32Array(0),
+  calibration: units ? oneRowEach(calibration, units, seed) : calibration,
+  test,
+});

@@ -36,3 +36,10 @@ export const worstCoverageColumn = column(
 
 /** The same column, left out of summaries. */
 export const detail = (described: Column): Column => ({ ...described, detail: true });
+export const widthColumn = column('Width', 'number', "The mean width of an interval, in the label's units.", 'lower');
+export const widthGapColumn = column(
+  'Width gap',
+  'number',
+  'The largest mean width of any group minus the smallest.',
+  'lower',
+);

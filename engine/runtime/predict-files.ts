@@ -1,7 +1,7 @@
 // `predict` from a report file to a CSV or .npy file.
 import { extname, resolve } from 'node:path';
 import { dump } from 'npyjs';
-import { setMask } from '../analyses/predict/prediction.js';
+import { setMask } from '../analyses/shared/prediction.js';
 import { InputError } from '../core/problem.js';
 import { type CsvField, toCsv } from '../report/csv.js';
 import { writtenName } from '../tables/header.js';

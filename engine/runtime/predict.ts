@@ -1,6 +1,6 @@
 // Takes a saved calibration into production: sets or intervals for new rows.
 import { parseOptions } from '../analyses/parse-options.js';
-import { type Prediction, predictOptions } from '../analyses/predict/prediction.js';
+import { type Prediction, predictOptions } from '../analyses/shared/prediction.js';
 import { InputError } from '../core/problem.js';
 import type { AnalysisRequest } from '../core/request.js';
 import type { Inputs } from '../tables/table.js';
@@ -29,9 +29,8 @@ async function recordedInputs(session: Session, saved: Outcome, settings?: RunSe
 }
 
 async function predictorFor(analysis: string) {
-  if (analysis === 'intervals') return (await import('../analyses/intervals/predict.js')).predictIntervals;
   if (analysis === 'defer') return (await import('../analyses/defer/predict.js')).predictDeferral;
-  return (await import('../analyses/predict/predict-sets.js')).predictSets;
+  return (await import('../analyses/predict/predict.js')).predictCalibrated;
 }
 
 export async function predict(

@@ -3,9 +3,9 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { foldSample } from '../../scripts/synthetic-samples.mjs';
-import { countIntervals } from '../../engine/conformal/intervals/bounds.js';
+import { countIntervals } from '../../engine/conformal/apply/bounds.js';
 import { cvPlusEnds } from '../../engine/conformal/intervals/cv-plus.js';
-import { makeIntervals } from '../../engine/conformal/intervals/methods.js';
+import { IntervalExperiment } from '../../engine/conformal/intervals/experiment.js';
 import { range } from '../../engine/stats/arrays.js';
 import { conformalRank } from '../../engine/conformal/threshold.js';
 import { predict } from '../../engine/runtime/predict.js';
@@ -24,7 +24,13 @@ describe('the worked examples', () => {
     point: { lower: flat(5), upper: flat(5) },
     quantiles: { lower: flat(0, 3), upper: flat(10, 6) },
   };
-  const split = { calibration: range(9), test: Int32Array.of(9) };
+  const split = { tuning: range(0), calibration: range(9), test: Int32Array.of(9) };
+  function makeIntervals(method, rows, parts, alpha) {
+    const experiment = new IntervalExperiment(rows, { alpha, seed: 0, minGroup: 30 }, parts);
+    const fit = experiment.fit(method);
+    const [{ low, high }] = experiment.count([fit]);
+    return { fitted: fit.fitted, ends: { low, high } };
+  }
 
   it('split and CQR', () => {
     expect(makeIntervals('split', data, split, 0.2).fitted.threshold).toBe(7);
@@ -49,7 +55,7 @@ describe('the worked examples', () => {
     const folded = {
       ...data,
       truth: numbers(...times(10, (i) => 5 + (i + 1) / 2)),
-      folds: { codes, count: 3 },
+      heldOutOf: { codes, count: 3 },
       byFold: [flat(10), flat(11), flat(9)],
     };
     expect(makeIntervals('cv-plus', folded, split, 0.2).ends).toEqual({ low: numbers(5), high: numbers(13.5) });

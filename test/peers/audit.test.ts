@@ -1,8 +1,6 @@
 // The audit against figures that MAPIE, TorchCP, crepes and a numpy script gave on the same file.
 import { describe, expect, it } from 'vitest';
-import { hinge } from '../../engine/conformal/scores/hinge.js';
-import { raps } from '../../engine/conformal/scores/raps.js';
-import { saps } from '../../engine/conformal/scores/saps.js';
+import { hinge, raps, saps } from '../../engine/conformal/apply/scores.js';
 import { analyse, scratch } from '../support/run.js';
 import { writeInput } from './inputs.mjs';
 import { recorded } from './recorded.js';

@@ -1,12 +1,11 @@
 // Small cases that can be checked by hand.
 import { expect, it } from 'vitest';
-import { cheapestSize } from '../../engine/conformal/methods/adaptive-level.js';
 import { classConditional } from '../../engine/conformal/methods/class-conditional.js';
-import { eValue } from '../../engine/conformal/methods/e-values.js';
+import { cheapestSize, eValue } from '../../engine/conformal/apply/e-values.js';
 import { labelWeightedThreshold } from '../../engine/conformal/methods/label-weighted.js';
 import { Neighbours } from '../../engine/conformal/methods/localized.js';
 import { backward } from '../../engine/conformal/methods/backward.js';
-import { labelRows } from '../../engine/conformal/sets/rows.js';
+import { labelRows } from '../../engine/conformal/rows.js';
 import { range } from '../../engine/stats/arrays.js';
 import { weightedKMeans } from '../../engine/stats/kmeans.js';
 import { seededRandom } from '../../engine/stats/random.js';

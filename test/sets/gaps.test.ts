@@ -2,7 +2,7 @@
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
 import { describe, expect, it } from 'vitest';
 import { generator } from '../../bench/workloads.mjs';
-import { measureSets } from '../../engine/conformal/sets/measure.js';
+import { measure } from '../../engine/conformal/measure.js';
 import { binomialQuantiles } from '../../engine/stats/floor.js';
 import { meanGap, rateGap } from '../../engine/stats/gap.js';
 import { quantile } from '../../engine/stats/quantile.js';
@@ -17,7 +17,7 @@ function marginalSets(shape) {
   const experiment = experimentOn(simulate(shape), { seed: shape.seed });
   const grouping = { codes: experiment.test.groups, count: shape.groups };
   const [counts] = experiment.count([experiment.fit('marginal')]);
-  return { counts, grouping, ...measureSets(counts, grouping, settings) };
+  return { counts, grouping, ...measure(counts, grouping, settings) };
 }
 
 it.each([2, 12])('calls %i alike groups unequal in at most 8%% of 400 files', (groups) => {

@@ -4,7 +4,7 @@ import { METHOD_NAMES } from '../../engine/conformal/methods/index.js';
 import { decompose } from '../../engine/conformal/sets/decompose.js';
 import { seededRandom, shuffle } from '../../engine/stats/random.js';
 import { summariseByGroup } from '../../engine/stats/summary.js';
-import { average, experimentOn, seeds, simulate } from './simulate.js';
+import { average, experimentOn, seeds, setsOf, simulate } from './simulate.js';
 
 const withFeature = (data) => ({
   ...data,
@@ -17,7 +17,7 @@ function pooled(method, settings = {}, shape = {}, runs = 120) {
     const data = withFeature(simulate({ rows: 800, classes: 5, groups: 3, seed, ...shape }));
     const experiment = experimentOn(data, { seed, empty: 'keep', ...settings });
     const fit = experiment.fit(method);
-    const [{ sizes, covered }] = experiment.count([fit]);
+    const [{ sizes, covered, levels }] = experiment.count([fit]);
     return Array.from(covered, (hit, i) => {
       const [group, label] = [experiment.test.groups[i], experiment.testLabels[i]];
       return {
@@ -26,7 +26,7 @@ function pooled(method, settings = {}, shape = {}, runs = 120) {
         size: sizes[i],
         group,
         label,
-        level: fit.rule.levels?.[i] ?? fit.fitted.level,
+        level: levels?.[i] ?? fit.fitted.level,
         clusters: fit.fitted.clusters,
       };
     });
@@ -123,7 +123,7 @@ describe('reductions', () => {
   const data = simulate({ rows: 600, classes: 6 });
   const sets = (method, settings = {}) => {
     const experiment = experimentOn(data, settings);
-    return experiment.list(experiment.fit(method));
+    return setsOf(experiment, method);
   };
   it.each(['label-clustered', 'group-clustered'])('%s at K = 1 is marginal', (method) => {
     expect(sets(method, { clusters: 1 })).toEqual(sets('marginal'));
@@ -148,8 +148,7 @@ it.each([undefined, 'size', 'gap'])(
       const scrambled = experimentOn({ ...data, labels }, { score, tune });
       expect(scrambled.testLabels).not.toEqual(honest.testLabels);
       expect(scrambled.scorer.spec).toEqual(honest.scorer.spec);
-      for (const method of METHOD_NAMES)
-        expect(scrambled.list(scrambled.fit(method))).toEqual(honest.list(honest.fit(method)));
+      for (const method of METHOD_NAMES) expect(setsOf(scrambled, method)).toEqual(setsOf(honest, method));
     }
   },
 );

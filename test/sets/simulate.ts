@@ -1,6 +1,6 @@
 import { predictions } from '../../bench/workloads.mjs';
-import { Experiment } from '../../engine/conformal/sets/experiment.js';
-import { Scorer } from '../../engine/conformal/scores/scorer.js';
+import { SetExperiment } from '../../engine/conformal/sets/experiment.js';
+import { Scorer } from '../../engine/conformal/apply/scorer.js';
 
 /** A simulated classifier's rows. `decimals` rounds the probabilities, which makes ties. */
 export function simulate({ decimals, ...shape }: any) {
@@ -24,7 +24,11 @@ export const specOf = (name = 'hinge', more = {}): any => ({
 
 export function experimentOn(data: any, { score = 'hinge', ...settings }: any = {}) {
   const defaults = { alpha: 0.1, seed: 0, empty: 'fill', minGroup: 30, clusters: 2, strength: 1 };
-  return new Experiment(data, { ...defaults, ...settings, score: typeof score === 'string' ? specOf(score) : score });
+  return new SetExperiment(data, {
+    ...defaults,
+    ...settings,
+    score: typeof score === 'string' ? specOf(score) : score,
+  });
 }
 
 export const scorerOf = (rows: number[][], spec = specOf()) =>
@@ -45,3 +49,7 @@ export function asSource({ probabilities, labels, groups }: any, more: Record<st
 
 export const average = (values: ArrayLike<number>) => Array.from(values).reduce((a, b) => a + b, 0) / values.length;
 export const seeds = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
+
+/** A method's sets for the test rows. */
+export const setsOf = (experiment, method: string): number[][] =>
+  experiment.count([experiment.fit(method)], { list: true })[0].members;

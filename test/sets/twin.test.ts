@@ -141,7 +141,9 @@ describe('the sets equal those of a brute-force twin', () => {
       expect(Array.from(counts.sizes)).toEqual(expected.map((set) => set.length));
       expect(Array.from(counts.covered)).toEqual(expected.map((set, i) => +set.includes(test[i].label)));
       expect(counts.empty).toBe(bare.filter((set) => set.length === 0).length);
-      expect(experiment.list(fit).map((set) => set.toSorted())).toEqual(expected.map((set) => set.toSorted()));
+      expect(experiment.count([fit], { list: true })[0].members!.map((set) => set.toSorted())).toEqual(
+        expected.map((set) => set.toSorted()),
+      );
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
   });
@@ -156,7 +158,7 @@ describe('the sets equal those of a brute-force twin', () => {
         at,
       );
     }
-    const sets = (experiment) => experiment.list(experiment.fit('marginal'));
+    const sets = (experiment) => experiment.count([experiment.fit('marginal')], { list: true })[0].members;
     const tempered = sets(experimentOn(data, { score: specOf('aps', { temperature: 2 }) }));
     expect(tempered).toEqual(
       sets(experimentOn({ ...data, probabilities: { ...data.probabilities, values } }, { score: 'aps' })),

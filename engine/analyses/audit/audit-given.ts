@@ -2,7 +2,7 @@ import { NO_LABEL, Part } from '../../core/columns.js';
 import { info } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { count, quoted } from '../../core/words.js';
-import { measureSets } from '../../conformal/sets/measure.js';
+import { measure } from '../../conformal/measure.js';
 import { pick, range } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import { isShortOverall } from '../../stats/shortfall.js';
@@ -31,7 +31,7 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions & { s
 
   const grouping = groupingOf({ groups, units }, rows);
   const counts = { sizes: Uint16Array.from(pick(sizes, rows)), covered: pick(covered, rows) };
-  const sets = { name: METHOD, counts, ...measureSets(counts, grouping, options) };
+  const sets = { name: METHOD, counts, ...measure(counts, grouping, options) };
   const test = { grouping, groupNames: groups.levels, labels: pick(labels, rows), classNames: classes, alpha };
   const named = { names: groups.levels, columns: roles.group };
   const byClass = classTables([sets], test);

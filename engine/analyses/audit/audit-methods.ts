@@ -5,10 +5,10 @@ import type { Result } from '../../report/report.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
 import { groupFindings } from '../group-findings.js';
-import { prepareSets } from '../sets/prepare.js';
+import { standAlone } from '../shared/calibration.js';
+import { prepareSets } from '../shared/prepare-sets.js';
 import type { AuditOptions } from './audit.js';
-import { auditFits, type TestRows } from './audited.js';
-import type { SetCalibration } from './calibration.js';
+import type { TestRows } from './audited.js';
 import { classTables } from './class-tables.js';
 import { groupShortfall, shortfallFindings } from './coverage-findings.js';
 import { decompositionTable } from './decomposition-table.js';
@@ -47,7 +47,7 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
     .filter((step) => step !== strength)
     .map((step) => experiment.fit('equal-size', { strength: step }));
   context.progress({ stage: 'Measuring the sets' });
-  const all = auditFits(prepared, [...fits, ...steps]);
+  const all = experiment.measure([...fits, ...steps]);
   const audited = all.slice(0, methods.length);
   const marginal = all[names.indexOf('marginal')];
 
@@ -64,7 +64,8 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
     const { fitted } = fits.find(({ name }) => name === 'label-clustered') ?? experiment.fit('label-clustered');
     tables.decomposition = decompositionTable(marginal, marginal.sizeGap.pair, fitted.clusters!, test);
   }
-  for (const method of audited) if (method.rule.levels) tables.levels = levelTable(method, method.rule.levels, test);
+  for (const method of audited)
+    if (method.counts.levels) tables.levels = levelTable(method, method.counts.levels, test);
   if (alphas?.length) tables.alphas = alphaTable(prepared, methods, [alpha, ...alphas], context);
   if (repeats > 1) tables.repeats = repeatsTable(prepared, methods, repeats, context);
 
@@ -74,12 +75,8 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
     choice === marginal
       ? ''
       : `${choice.name} cuts the size gap to ${describeGap(choice.sizeGap!.gap, 'labels')}, for ${sizeCost(choice, marginal)}.`;
-  const calibration: SetCalibration = {
-    classes: predictions.classes,
-    groups: groupNames,
-    score: experiment.scorer.spec,
-    methods: Object.fromEntries(fits.map(({ name, fitted }) => [name, fitted])),
-  };
+  const fitted = Object.fromEntries(fits.map((fit) => [fit.name, fit.fitted]));
+  const { classes } = predictions;
   return {
     verdict: [sizeVerdict('marginal', marginal, named), groupShortfall(marginal, named, alpha), remedy]
       .filter(Boolean)
@@ -95,6 +92,6 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
     ],
     guarantees: methods.map((method) => ({ method, text: METHODS[method].guarantee(targetOf(alpha)) })),
     tables,
-    calibration,
+    calibration: standAlone({ classes, groups: groupNames, score: experiment.scorer.spec, methods: fitted }, options),
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineAnalysis } from '../analysis.js';
 import { about, columnOption, fraction } from '../options.js';
-import { methodOptions, methodsOption, scoringOptions } from '../sets/set-options.js';
+import { methodOptions, methodsOption, scoringOptions } from '../shared/set-options.js';
 import { auditMethods } from './audit-methods.js';
 
 const { group, alpha, score, ...others } = scoringOptions;

@@ -2,7 +2,7 @@
 import type { Estimate } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { count, listOf, quoted, targetOf } from '../../core/words.js';
-import { sizeEstimate } from '../../conformal/sets/measure.js';
+import { sizeEstimate } from '../../conformal/measure.js';
 import { shortfalls } from '../../stats/shortfall.js';
 import { sum } from '../../stats/arrays.js';
 import { effectiveCount, rateEstimate, summariseByGroup, type Summary, wilson, Z95 } from '../../stats/summary.js';

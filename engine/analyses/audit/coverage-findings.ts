@@ -1,7 +1,7 @@
 // Equal sizes are no comfort if the sets miss: what the audit says when coverage falls short.
 import { type Finding, warning } from '../../core/finding.js';
 import { targetOf } from '../../core/words.js';
-import type { Measurement } from '../../conformal/sets/measure.js';
+import type { Measurement } from '../../conformal/measure.js';
 import { shortfalls } from '../../stats/shortfall.js';
 import { coverageColumn } from '../../report/columns.js';
 import { describeGap, formatCell } from '../../report/format.js';

@@ -1,7 +1,7 @@
 import { decompose, type Terms } from '../../conformal/sets/decompose.js';
 import { column } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
-import { PARTS } from '../sets/parts.js';
+import { PARTS } from '../shared/gap-parts.js';
 import type { MeasuredSets, TestRows } from './audited.js';
 
 /** Splits the size difference of the pair of groups that shows the gap, over a clustering of the labels. */

@@ -1,11 +1,12 @@
 import { meanEstimate, summariseByGroup } from '../../stats/summary.js';
 import { column, groupColumn, methodColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
-import type { Audited, TestRows } from './audited.js';
+import type { MeasuredFit } from '../../conformal/sets/experiment.js';
+import type { TestRows } from './audited.js';
 
 /** For a method that gives each row its own level: a hard group may be given low coverage instead of large sets. */
 export function levelTable(
-  { name: method, counts }: Audited,
+  { name: method, counts }: MeasuredFit,
   levels: Float64Array,
   { grouping, groupNames }: TestRows,
 ): ReportTable {

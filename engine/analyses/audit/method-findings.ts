@@ -7,74 +7,20 @@ import { NULL_CLUSTER, ROWS_TO_CLUSTER } from '../../conformal/methods/clustered
 import { METHODS } from '../../conformal/methods/index.js';
 import { NEIGHBOUR_ROWS } from '../../conformal/methods/localized.js';
 import { tally } from '../../stats/arrays.js';
-import { conformalRank, rowsNeeded } from '../../conformal/threshold.js';
+import { rowsNeeded } from '../../conformal/threshold.js';
 import { describeGap } from '../../report/format.js';
-import type { Prepared } from '../sets/prepare.js';
+import type { Prepared } from '../shared/prepare-sets.js';
+import { infiniteThresholds, ties } from '../shared/threshold-findings.js';
 import type { AuditOptions } from './audit.js';
-import type { Audited } from './audited.js';
+import type { MeasuredFit } from '../../conformal/sets/experiment.js';
 
-/** Ties are reported when they lift coverage on the calibration rows by more than this. */
-const TIE_LIFT = 0.01;
 /** No mistake in so many rows is more likely a wrong column than a perfect model. */
 const FLAWLESS_ROWS = 100;
 
 const namesWhere = <Value>(names: string[], values: ArrayLike<Value>, test: (value: Value) => boolean) =>
   names.filter((_, i) => test(values[i])).map(quoted);
 
-function infiniteThresholds({ name, fitted, rule, training }: Audited, { predictions, options }: Prepared): Finding[] {
-  const { calibration, groupCount } = training;
-  const needed = `α = ${options.alpha} needs at least ${plural(rowsNeeded(options.alpha), 'calibration row')}`;
-  const found = (text: string) => [warning('infinite-threshold', `${name}: ${text}`)];
-  const unbounded = (thresholds: number[], names: string[], rows: Int32Array) =>
-    names.flatMap((key, i) => (thresholds[i] === Infinity ? [`${quoted(key)} (${plural(rows[i], 'row')})`] : []));
-  if (fitted.byGroup) {
-    const groups = unbounded(fitted.byGroup, predictions.groups.levels, tally(calibration.groups, groupCount));
-    return groups.length === 0
-      ? []
-      : found(
-          `every label is in the sets of ${listOf(groups, 10)}. ${needed} for each threshold: collect more, or merge groups.`,
-        );
-  }
-  if (fitted.byLabel) {
-    const classes = unbounded(
-      fitted.byLabel,
-      predictions.classes,
-      tally(calibration.labels, predictions.classes.length),
-    );
-    return classes.length === 0
-      ? []
-      : found(
-          `every set holds ${listOf(classes, 10)}. ${needed} for each threshold: collect more, or use label-weighted.`,
-        );
-  }
-  if (rule.byRow) {
-    const full = rule.byRow.filter((threshold) => threshold === Infinity).length;
-    return full === 0
-      ? []
-      : found(
-          `${percent(full / rule.byRow.length)} of test rows have too few neighbours and get every label. Name fewer --features.`,
-        );
-  }
-  if (fitted.threshold !== Infinity || name === 'average-k') return [];
-  if (name === 'label-weighted')
-    return found(
-      'every set holds every label, because some classes have too few calibration rows. Collect more, or raise α.',
-    );
-  return found(
-    `every set holds every label. ${needed}, and there ${calibration.index.length === 1 ? 'is' : 'are'} ${count(calibration.index.length)}.`,
-  );
-}
-
-function ties({ fitted, training }: Audited, alpha: number): Finding[] {
-  const { scores } = training.calibration;
-  let covered = 0;
-  for (let i = 0; i < scores.length; i++) covered += +(scores[i] <= fitted.threshold);
-  if ((covered - conformalRank(scores.length, alpha)) / scores.length <= TIE_LIFT) return [];
-  const text = `Many rows tie at the threshold, which lifts coverage on the calibration rows to ${percent(covered / scores.length)} and makes sets larger. A randomised score, such as --score aps, breaks ties.`;
-  return [warning('ties', text)];
-}
-
-function emptySets(audited: Audited[], { options }: Prepared): Finding[] {
+function emptySets(audited: MeasuredFit[], { options }: Prepared): Finding[] {
   const counts = audited
     .filter(({ counts }) => counts.empty > 0)
     .map(({ name, counts }) => `${name} ${count(counts.empty)}`);
@@ -91,20 +37,14 @@ function emptySets(audited: Audited[], { options }: Prepared): Finding[] {
   ];
 }
 
-function gapLeftOpen({ name, sizeGap }: Audited, marginal: Audited, { options }: Prepared): Finding[] {
+function gapLeftOpen({ name, sizeGap }: MeasuredFit, marginal: MeasuredFit, { options }: Prepared): Finding[] {
   if (name !== 'equal-size' || options.strength !== 1 || !sizeGap || !marginal.sizeGap) return [];
   if (!isReal(sizeGap.gap) || sizeGap.gap.value < marginal.sizeGap.gap.value / 2) return [];
   const text = `equal-size leaves a size gap of ${describeGap(sizeGap.gap, 'labels')}. It needs enough tuning rows in each group, and scores that are not heavily tied: collect more rows, or try --score aps.`;
   return [warning('gap-left-open', text)];
 }
 
-/** For an analysis that rests on one threshold: sets that hold every label have no gap, and that is no good news. */
-export const marginalFindings = (sets: Audited, prepared: Prepared): Finding[] => [
-  ...infiniteThresholds({ ...sets, name: 'marginal', fitted: { threshold: sets.fitted.threshold } }, prepared),
-  ...ties(sets, prepared.options.alpha),
-];
-
-function particulars({ name, fitted, training }: Audited, { predictions, options }: Prepared): Finding[] {
+function particulars({ name, fitted, training }: MeasuredFit, { predictions, options }: Prepared): Finding[] {
   const { clusters, byLabel, level, budget, bandwidth } = fitted;
   if (clusters?.includes(NULL_CLUSTER)) {
     const rare = namesWhere(
@@ -147,11 +87,15 @@ function particulars({ name, fitted, training }: Audited, { predictions, options
 }
 
 /** `marginal` is the reference, whether or not it is among `audited`. */
-export function methodFindings(audited: Audited[], marginal: Audited, prepared: Prepared<AuditOptions>): Finding[] {
+export function methodFindings(
+  audited: MeasuredFit[],
+  marginal: MeasuredFit,
+  prepared: Prepared<AuditOptions>,
+): Finding[] {
   const { predictions, options, experiment } = prepared;
   const findings = [
-    ...audited.flatMap((method) => infiniteThresholds(method, prepared)),
-    ...ties(marginal, options.alpha),
+    ...audited.flatMap((method) => infiniteThresholds(method, predictions)),
+    ...ties(marginal),
     ...audited.flatMap((method) => gapLeftOpen(method, marginal, prepared)),
     ...emptySets(audited, prepared),
     ...audited.flatMap((method) => particulars(method, prepared)),

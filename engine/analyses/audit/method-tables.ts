@@ -1,8 +1,8 @@
 // The audit's main tables: methods, groups and the sizes of their sets.
-import type { SetSizes } from '../../conformal/sets/count.js';
+import type { SetSizes } from '../../conformal/apply/count.js';
 import type { Estimate } from '../../core/estimate.js';
 import { METHODS, type MethodName } from '../../conformal/methods/index.js';
-import { type Measurement, sizeEstimate } from '../../conformal/sets/measure.js';
+import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
 import { rateEstimate, wilson } from '../../stats/summary.js';
 import {
   column,

@@ -4,20 +4,20 @@ import { METHOD_NAMES, METHODS } from '../../conformal/methods/index.js';
 import { isShortOverall } from '../../stats/shortfall.js';
 import { mergeSummaries } from '../../stats/summary.js';
 import { describeGap } from '../../report/format.js';
-import type { Audited } from './audited.js';
+import type { MeasuredFit } from '../../conformal/sets/experiment.js';
 import { hasShortGroup } from './coverage-findings.js';
 
 const SIZE_ALLOWANCE = 0.1;
 const WORST_GROUP_ALLOWANCE = 0.03;
 
-const meanSize = ({ size, counts }: Audited) => size?.value ?? counts.sizes[0];
-export const isCovering = ({ coverageByGroup, training }: Audited, alpha: number) =>
+const meanSize = ({ size, counts }: MeasuredFit) => size?.value ?? counts.sizes[0];
+export const isCovering = ({ coverageByGroup, training }: MeasuredFit, alpha: number) =>
   !isShortOverall(
     { summary: mergeSummaries(coverageByGroup), calibrated: training.calibration.index.length },
     1 - alpha,
   );
 
-function isAffordable(method: Audited, marginal: Audited, alpha: number): boolean {
+function isAffordable(method: MeasuredFit, marginal: MeasuredFit, alpha: number): boolean {
   return (
     isCovering(method, alpha) &&
     meanSize(method) <= (1 + SIZE_ALLOWANCE) * meanSize(marginal) &&
@@ -25,26 +25,26 @@ function isAffordable(method: Audited, marginal: Audited, alpha: number): boolea
   );
 }
 
-export function sizeCost(method: Audited, marginal: Audited): string {
+export function sizeCost(method: MeasuredFit, marginal: MeasuredFit): string {
   const change = meanSize(method) / meanSize(marginal) - 1;
   if (!(Math.abs(change) >= 0.0005)) return 'sets of the same mean size';
   return `${percent(Math.abs(change))} ${change > 0 ? 'larger' : 'smaller'} sets`;
 }
 
-function cost(method: Audited, marginal: Audited): string {
+function cost(method: MeasuredFit, marginal: MeasuredFit): string {
   const [from, to] = [marginal, method].map(({ worst }) => percent(worst?.coverage.value ?? 0));
   return `${sizeCost(method, marginal)}, and the worst group's coverage goes from ${from} to ${to}`;
 }
 
 /** Sets of nearly every label have no gap, and no use. */
-const isInformative = (method: Audited) => meanSize(method) < 0.99 * method.training.scorer.classes;
-const gapOf = ({ sizeGap }: Audited) => sizeGap!.gap;
-const narrowest = (methods: Audited[]) => methods.reduce((a, b) => (gapOf(b).value < gapOf(a).value ? b : a));
-const simplicity = ({ name }: Audited) =>
+const isInformative = (method: MeasuredFit) => meanSize(method) < 0.99 * method.training.scorer.classes;
+const gapOf = ({ sizeGap }: MeasuredFit) => sizeGap!.gap;
+const narrowest = (methods: MeasuredFit[]) => methods.reduce((a, b) => (gapOf(b).value < gapOf(a).value ? b : a));
+const simplicity = ({ name }: MeasuredFit) =>
   (METHODS[name].needsGroup ? METHOD_NAMES.length : 0) + METHOD_NAMES.indexOf(name);
 
 /** Why marginal sets stay when there is no real size gap to close. Undefined when there is one. */
-function withoutGap(audited: Audited[], marginal: Audited, alpha: number): string | undefined {
+function withoutGap(audited: MeasuredFit[], marginal: MeasuredFit, alpha: number): string | undefined {
   if (!isCovering(marginal, alpha)) {
     return 'No method can be relied on yet: coverage is well below target, so the calibration rows are not like the test rows. Recalibrate on rows like them, starting from marginal sets.';
   }
@@ -62,8 +62,8 @@ function withoutGap(audited: Audited[], marginal: Audited, alpha: number): strin
 }
 
 /** Why marginal sets stay although their gap is real. `best` has the narrowest gap that is affordable. */
-function despiteGap(others: Audited[], best: Audited, marginal: Audited): string {
-  const reaches = (method: Audited) =>
+function despiteGap(others: MeasuredFit[], best: MeasuredFit, marginal: MeasuredFit): string {
+  const reaches = (method: MeasuredFit) =>
     `${method.name} reaches ${describeGap(gapOf(method), 'labels')} with ${cost(method, marginal)}`;
   const narrower = others.filter((method) => gapOf(method).value < gapOf(best).value);
   const costly =
@@ -83,7 +83,11 @@ function despiteGap(others: Audited[], best: Audited, marginal: Audited): string
 }
 
 /** The narrowest size gap that is affordable; between gaps that overlap, the method that needs no group, then the simplest. */
-export function recommend(audited: Audited[], marginal: Audited, alpha: number): { choice: Audited; text: string } {
+export function recommend(
+  audited: MeasuredFit[],
+  marginal: MeasuredFit,
+  alpha: number,
+): { choice: MeasuredFit; text: string } {
   const settled = withoutGap(audited, marginal, alpha);
   if (settled) return { choice: marginal, text: settled };
 

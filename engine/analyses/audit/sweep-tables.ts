@@ -2,19 +2,18 @@
 import { type Estimate, isReal } from '../../core/estimate.js';
 import type { MethodName } from '../../conformal/methods/index.js';
 import { spreadOf } from '../../stats/spread.js';
-import { Experiment } from '../../conformal/sets/experiment.js';
 import { mean } from '../../stats/arrays.js';
 import { column, methodColumn } from '../../report/columns.js';
 import type { Measured, ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
-import { type Prepared, testGrouping } from '../sets/prepare.js';
-import { type Audited, auditFits } from './audited.js';
+import type { Prepared } from '../shared/prepare-sets.js';
+import type { MeasuredFit } from '../../conformal/sets/experiment.js';
 import { figureColumns, figuresOf } from './method-tables.js';
 
 export const frontierStrengths = (chosen: number): number[] =>
   [...new Set([0, 0.25, 0.5, 0.75, 1, chosen])].sort((a, b) => a - b);
 
-export function frontierTable(frontier: Audited[], strengths: number[], alpha: number): ReportTable {
+export function frontierTable(frontier: MeasuredFit[], strengths: number[], alpha: number): ReportTable {
   return {
     title: 'What closing the gap costs',
     keys: ['strength'],
@@ -50,7 +49,9 @@ export function alphaTable(
     rows: levels.flatMap((alpha, i) => {
       progress({ stage: `Auditing at α = ${alpha}`, fraction: i / levels.length });
       const fits = methods.map((name) => prepared.experiment.fit(name, { alpha }));
-      return auditFits(prepared, fits).map((audited) => ({ alpha, method: audited.name, ...figuresOf(audited) }));
+      return prepared.experiment
+        .measure(fits)
+        .map((audited) => ({ alpha, method: audited.name, ...figuresOf(audited) }));
     }),
   };
 }
@@ -71,12 +72,12 @@ export function repeatsTable(
   repeats: number,
   { progress }: Context,
 ): ReportTable {
-  const { data, settings } = experiment;
+  const { settings } = experiment;
   const splits = Array.from({ length: repeats }, (_, repeat) => {
     progress({ stage: 'Redrawing the split', fraction: repeat / repeats });
-    const again = new Experiment(data, { ...settings, seed: settings.seed + repeat, resplit: true });
+    const again = experiment.redo({ ...settings, seed: settings.seed + repeat, resplit: true });
     const fits = methods.map((name) => again.fit(name));
-    return auditFits({ experiment: again, grouping: testGrouping(again) }, fits).map(figuresOf);
+    return again.measure(fits).map(figuresOf);
   });
   const columns = Object.entries(figureColumns(settings.alpha));
   return {

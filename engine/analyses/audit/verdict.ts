@@ -1,5 +1,5 @@
 import { sizeColumn } from '../../report/columns.js';
-import type { Measurement } from '../../conformal/sets/measure.js';
+import type { Measurement } from '../../conformal/measure.js';
 import { formatCell, formatNumber, formatRate } from '../../report/format.js';
 import { gapSentence, groupPhrase } from '../gap-words.js';
 

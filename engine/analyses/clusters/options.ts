@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { about } from '../options.js';
-import { scoringOptions } from '../sets/set-options.js';
+import { scoringOptions } from '../shared/set-options.js';
 
 export const options = z.strictObject({
   ...scoringOptions,

@@ -1,5 +1,5 @@
 import { NULL_CLUSTER } from '../../conformal/methods/clustered.js';
-import { type Measurement, sizeEstimate } from '../../conformal/sets/measure.js';
+import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
 import { type Codes, sum, tally } from '../../stats/arrays.js';
 import { type GroupGap, meanGap } from '../../stats/gap.js';
 import { summariseByGroup } from '../../stats/summary.js';
@@ -13,8 +13,8 @@ import {
   sizeGapColumn,
 } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
-import { PARTS } from '../sets/parts.js';
-import type { Prepared } from '../sets/prepare.js';
+import { PARTS } from '../shared/gap-parts.js';
+import type { Prepared } from '../shared/prepare-sets.js';
 import type { Step } from './sweep.js';
 
 const HEATMAP_LABELS = 30;

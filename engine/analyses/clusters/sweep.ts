@@ -4,22 +4,22 @@ import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted, targetOf } from '../../core/words.js';
 import { labelClustered, prepareClustering, ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
-import type { Training } from '../../conformal/methods/method.js';
-import { countSets } from '../../conformal/sets/count.js';
+import type { SetTraining } from '../../conformal/method.js';
+import { countSets } from '../../conformal/apply/count.js';
 import { type Decomposition, decompose, type Terms } from '../../conformal/sets/decompose.js';
-import { thin } from '../../conformal/sets/rows.js';
-import type { Fitted } from '../../conformal/sets/rule.js';
+import { thin } from '../../conformal/rows.js';
+import type { Fitted } from '../../conformal/apply/calibration.js';
 import { sizeSpread } from '../../conformal/sets/size-spread.js';
 import { describeGap, formatNumber } from '../../report/format.js';
 import type { Result } from '../../report/report.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
-import { type Audited, auditFits } from '../audit/audited.js';
-import { marginalFindings } from '../audit/method-findings.js';
+import type { MeasuredFit } from '../../conformal/sets/experiment.js';
+import { marginalFindings } from '../shared/threshold-findings.js';
 import { gapSentence, groupPhrase } from '../gap-words.js';
 import { groupFindings } from '../group-findings.js';
-import { PARTS } from '../sets/parts.js';
-import { type Prepared, prepareSets } from '../sets/prepare.js';
+import { PARTS } from '../shared/gap-parts.js';
+import { type Prepared, prepareSets } from '../shared/prepare-sets.js';
 import type { ClustersOptions } from './options.js';
 import { pairGapOf, sweepTables } from './sweep-tables.js';
 
@@ -27,7 +27,7 @@ const MOST_VALUES = 20;
 const EVERY_VALUE_UP_TO = 10;
 
 /** Label-clustered sets at one K. */
-export interface Step extends Audited, Decomposition {
+export interface Step extends MeasuredFit, Decomposition {
   k: number;
 }
 
@@ -46,7 +46,7 @@ function valuesOfK(most: number, wanted?: number): number[] {
 /** The first of the fits whose size gap on the tuning rows is within a standard error of the smallest. */
 function suggest(
   fits: Fitted[],
-  { scorer, tuning, groupCount }: Training,
+  { scorer, tuning, groupCount }: SetTraining,
   { empty, minGroup }: ClustersOptions,
 ): number {
   const rows = thin(tuning, Math.max(20_000, 200 * groupCount));
@@ -58,7 +58,7 @@ function suggest(
 }
 
 function choosePair(
-  { sizeByGroup, sizeGap }: Audited,
+  { sizeByGroup, sizeGap }: MeasuredFit,
   { predictions, options }: Prepared<ClustersOptions>,
 ): [number, number] {
   const names = predictions.groups.levels;
@@ -163,9 +163,8 @@ export async function sweepClusters(inputs: Inputs, given: ClustersOptions, { pr
     progress({ stage: 'Clustering the labels', fraction: i / values.length });
     return at(k);
   });
-  const audited = auditFits(
-    prepared,
-    fits.map((fitted) => ({ name: 'label-clustered', fitted, rule: fitted, training })),
+  const audited = experiment.measure(
+    fits.map((fitted) => ({ name: 'label-clustered', alpha: options.alpha, fitted, training })),
   );
   const pair = choosePair(audited[0], prepared);
   const steps = audited.map((sets, i): Step => {
@@ -179,7 +178,7 @@ export async function sweepClusters(inputs: Inputs, given: ClustersOptions, { pr
     findings: [
       ...prepared.findings,
       ...groupFindings(predictions.groups.levels, steps[0].sizeByGroup, options.minGroup),
-      ...marginalFindings(steps[0], prepared),
+      ...marginalFindings(steps[0], predictions),
       ...sweepFindings(steps, pair, describedKeys, prepared),
     ],
     guarantees: [{ method: 'label-clustered', text: labelClustered.guarantee(targetOf(options.alpha)) }],

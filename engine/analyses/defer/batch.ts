@@ -1,15 +1,15 @@
 // The cases to decide on, and the calibration rows that they are judged against.
 import { NO_LABEL, Part } from '../../core/columns.js';
 import { InputError } from '../../core/problem.js';
-import { Scorer } from '../../conformal/scores/scorer.js';
+import { Scorer } from '../../conformal/apply/scorer.js';
+import { DEFAULT_PENALTY } from '../../conformal/apply/scores.js';
 import { stratify, type Stratum, topOf } from '../../conformal/selection/triage.js';
-import { labelRows, type Rows } from '../../conformal/sets/rows.js';
+import { labelRows, type Rows } from '../../conformal/rows.js';
 import { splitRows } from '../../conformal/split.js';
 import { pick, range } from '../../stats/arrays.js';
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
 import type { Inputs } from '../../tables/table.js';
-import { withOptionalGroup } from '../coverage/optional-group.js';
-import { DEFAULT_PENALTY } from '../sets/prepare.js';
+import { withOptionalGroup } from '../shared/optional-group.js';
 import type { DeferOptions } from './options.js';
 
 interface Calibrated {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { about, fraction, minGroup, predictionRoles, seed } from '../options.js';
-import { scoringOptions } from '../sets/set-options.js';
+import { scoringOptions } from '../shared/set-options.js';
 
 const { group, ...otherRoles } = predictionRoles;
 const { empty, temperature, penalty, freeRanks } = scoringOptions;

@@ -1,21 +1,19 @@
 import { info } from '../../core/finding.js';
 import { count, plural } from '../../core/words.js';
-import { Scorer } from '../../conformal/scores/scorer.js';
+import { Scorer } from '../../conformal/apply/scorer.js';
 import { triage } from '../../conformal/selection/triage.js';
 import { range } from '../../stats/arrays.js';
 import { readNewRows } from '../../inputs/read-new-rows.js';
 import { parseOptions } from '../parse-options.js';
-import { firstDraw, groupRoles, scoreRoles } from '../predict/new-rows.js';
+import { firstDraw, groupColumns, groupRoles, scoreRoles, unseenGroups } from '../shared/new-rows.js';
 import {
   besideInput,
   chooseMethod,
-  groupColumns,
   type PredictedColumns,
   type Prediction,
   type PredictionTask,
   setColumns,
-  unseenGroups,
-} from '../predict/prediction.js';
+} from '../shared/prediction.js';
 import { readCalibrated, sortCases } from './batch.js';
 import { options as deferOptions } from './options.js';
 

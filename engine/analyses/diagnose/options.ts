@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { INTERVAL_METHOD_NAMES } from '../../conformal/intervals/methods.js';
 import { METHOD_NAMES } from '../../conformal/methods/index.js';
-import { eitherOptions } from '../coverage/read-either.js';
+import { eitherOptions } from '../shared/read-either.js';
 import { about, columnOption } from '../options.js';
-import { methodOptions } from '../sets/set-options.js';
+import { methodOptions } from '../shared/set-options.js';
 
 const { group, alpha, score, ...others } = eitherOptions;
 

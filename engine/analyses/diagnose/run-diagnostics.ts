@@ -4,7 +4,7 @@ import type { Result } from '../../report/report.js';
 import { readImportance } from '../../inputs/read-importance.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
-import { noGroupFinding } from '../coverage/optional-group.js';
+import { noGroupFinding } from '../shared/optional-group.js';
 import { checklistOf, readiness } from './checklist.js';
 import { concentrationOf } from './concentration.js';
 import type { DiagnoseOptions } from './options.js';

@@ -12,12 +12,11 @@ import { readSets } from '../../inputs/read-sets.js';
 import type { RowFacts, RowRoles } from '../../inputs/predictions.js';
 import type { Rows } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
-import { withOptionalGroup } from '../coverage/optional-group.js';
-import { readEither, withoutScoring } from '../coverage/read-either.js';
-import { shapeFindings } from '../intervals/interval-findings.js';
-import { countMethod } from '../intervals/measured.js';
-import { chooseMethods, leadingMethod, prepareIntervals } from '../intervals/prepare.js';
-import { scoreSets } from '../sets/prepare.js';
+import { withOptionalGroup } from '../shared/optional-group.js';
+import { readEither, withoutScoring } from '../shared/read-either.js';
+import { shapeFindings } from '../shared/threshold-findings.js';
+import { chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
+import { scoreSets } from '../shared/prepare-sets.js';
 import type { DiagnoseOptions } from './options.js';
 import { readSearchFeatures } from './hidden.js';
 
@@ -77,13 +76,14 @@ async function madeSets(read: ReadPredictions, given: DiagnoseOptions): Promise<
 function madeIntervals(read: ReadIntervals, given: DiagnoseOptions): Examined {
   const asked = methodsOf(INTERVAL_METHODS, 'intervals', read.table.name, given.methods);
   const methods = asked ? chooseMethods(read, asked) : [leadingMethod(chooseMethods(read))];
-  const prepared = prepareIntervals(read, given.seed);
-  const { calibration, test } = prepared.split;
-  const counted = methods.map((name) => countMethod(prepared, name, given.alpha));
+  const { experiment } = prepareIntervals(read, given);
+  const { calibration, test } = experiment.split;
+  const fits = methods.map((name) => experiment.fit(name));
+  const counted = experiment.count(fits).map((counts, m) => ({ ...fits[m], counts }));
   const subjects = counted.map(({ name, fitted, counts }) => {
     return { ...counts, name, guarantee: INTERVAL_METHODS[name].guarantee(targetOf(given.alpha)), fitted, calibration };
   });
-  const findings = [...read.findings, ...counted.flatMap((method) => shapeFindings(method, prepared, given.alpha))];
+  const findings = [...read.findings, ...counted.flatMap((method) => shapeFindings(method, read))];
   return {
     kind: 'intervals',
     read,

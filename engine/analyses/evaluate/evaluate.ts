@@ -1,7 +1,7 @@
 // The experiment of "Beyond Procedure" (arXiv 2602.16794), with an LLM as the decision-maker.
 import * as z from 'zod';
 import { about, columnOption } from '../options.js';
-import { methodOptions, methodsOption, scoringOptions } from '../sets/set-options.js';
+import { methodOptions, methodsOption, scoringOptions } from '../shared/set-options.js';
 import { dataOption, defineStudy, samplingOptions } from '../study.js';
 import { planEvaluation } from './plan.js';
 

@@ -4,7 +4,7 @@ import { quoted, targetOf } from '../../core/words.js';
 import type { MethodName } from '../../conformal/methods/index.js';
 import type { Media } from '../../models/model.js';
 import { cellOf } from '../../inputs/roles/key-columns.js';
-import type { Prepared } from '../sets/prepare.js';
+import type { Prepared } from '../shared/prepare-sets.js';
 import type { StudyContext } from '../study.js';
 import type { Shown } from './shown-columns.js';
 
@@ -23,12 +23,12 @@ export interface Item {
 
 function offersOf({ experiment, options }: Prepared, method: MethodName, positions: number[]) {
   const fit = experiment.fit(method);
-  const sets = experiment.list(fit);
+  const [{ members, levels }] = experiment.count([fit], { list: true });
   return positions.map((position) => {
     // A method that holds the size fixed has a level of its own.
-    const level = fit.rule.level ?? fit.rule.levels?.[position];
+    const level = fit.fitted.level ?? levels?.[position];
     return {
-      set: sets[position],
+      set: members![position],
       coverage: targetOf(level === undefined ? options.alpha : Math.min(1, +level.toFixed(2))),
     };
   });

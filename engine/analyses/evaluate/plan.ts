@@ -5,7 +5,7 @@ import { METHODS } from '../../conformal/methods/index.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
 import type { Task } from '../../models/task.js';
 import { alphaFindings } from '../options.js';
-import { prepareSets } from '../sets/prepare.js';
+import { prepareSets } from '../shared/prepare-sets.js';
 import { type Plan, requireRunSize, type StudyContext } from '../study.js';
 import type { EvaluateOptions } from './evaluate.js';
 import { type Item, readItems } from './items.js';

@@ -1,4 +1,4 @@
-import type { Rows } from '../../conformal/sets/rows.js';
+import type { Rows } from '../../conformal/rows.js';
 import { range } from '../../stats/arrays.js';
 import { seededRandom, shuffle } from '../../stats/random.js';
 

@@ -5,32 +5,30 @@ import { readIntervals } from '../../inputs/read-intervals.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
 import { groupFindings } from '../group-findings.js';
-import type { IntervalCalibration } from './calibration.js';
+import { standAlone } from '../shared/calibration.js';
 import { intervalFindings, intervalVerdict, recommendIntervals } from './interval-findings.js';
 import { groupsTable, methodsTable } from './interval-tables.js';
 import type { IntervalsOptions } from './intervals.js';
-import { measureMethod } from './measured.js';
-import { chooseMethods, leadingMethod, prepareIntervals } from './prepare.js';
+import { chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
 import { foldsTable, repeatsTable } from './spread-tables.js';
 
 export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, context: Context): Promise<Result> {
   const read = await readIntervals(inputs, given);
   const methods = chooseMethods(read, given.methods);
-  const { alpha, seed, repeats, minGroup } = given;
-  const prepared = prepareIntervals(read, seed);
+  const { alpha, repeats, minGroup } = given;
+  const prepared = prepareIntervals(read, given);
+  const { experiment } = prepared;
   const measured = methods.map((name, i) => {
     context.progress({ stage: `Calibrating ${name}`, fraction: i / methods.length });
-    return measureMethod(prepared, name, given);
+    return experiment.measure([experiment.fit(name)])[0];
   });
   const lead = measured[methods.indexOf(leadingMethod(methods))];
-  const calibration: IntervalCalibration = {
-    groups: read.groups.levels,
-    methods: Object.fromEntries(measured.map(({ name, fitted }) => [name, fitted])),
-  };
+  const fitted = Object.fromEntries(measured.map((method) => [method.name, method.fitted]));
+  const options = { ...given, ...read.roles, methods };
   return {
     verdict: intervalVerdict(lead, prepared),
     recommendation: recommendIntervals(measured),
-    options: { ...given, ...read.roles, methods },
+    options,
     findings: [
       ...read.findings,
       ...groupFindings(read.groups.levels, lead.sizeByGroup, minGroup),
@@ -43,6 +41,6 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
       ...(read.byFold && { folds: foldsTable(prepared, alpha) }),
       ...(repeats > 1 && { repeats: repeatsTable(prepared, methods, given, context) }),
     },
-    calibration,
+    calibration: standAlone({ groups: read.groups.levels, methods: fitted }, options),
   };
 }

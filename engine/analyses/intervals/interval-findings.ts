@@ -1,18 +1,18 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
-import { listOf, percent, plural, quoted, targetOf } from '../../core/words.js';
+import { percent, targetOf } from '../../core/words.js';
 import { independentRows } from '../../conformal/coverage-law/law.js';
-import { countIntervals, widen } from '../../conformal/intervals/bounds.js';
+import { applyIntervals } from '../../conformal/apply/apply.js';
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
-import { mean, tally, pick } from '../../stats/arrays.js';
+import { mean } from '../../stats/arrays.js';
 import { isShortOverall } from '../../stats/shortfall.js';
 import { summarise } from '../../stats/summary.js';
-import { rowsNeeded } from '../../conformal/threshold.js';
 import { formatCell, formatNumber, formatRate } from '../../report/format.js';
 import { gapSentence, groupAt } from '../gap-words.js';
-import { widthColumn } from './interval-tables.js';
-import type { CountedIntervals, MeasuredIntervals } from './measured.js';
-import type { PreparedIntervals } from './prepare.js';
+import { widthColumn } from '../../report/columns.js';
+import type { MeasuredIntervals } from '../../conformal/intervals/experiment.js';
+import { shapeFindings } from '../shared/threshold-findings.js';
+import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
 function coverageSentence({ name, coverageGap, coverageByGroup }: MeasuredIntervals, prepared: PreparedIntervals) {
   const means = coverageByGroup.map((summary) => summary.mean);
@@ -60,33 +60,10 @@ export function recommendIntervals(measured: MeasuredIntervals[]): { method: str
   return { method: name, text: `Use ${name}: of the methods that ${why}, its intervals are the narrowest.` };
 }
 
-/** Intervals that are endless or empty. */
-export function shapeFindings({ name, fitted, counts }: CountedIntervals, prepared: PreparedIntervals, alpha: number) {
-  const { read, data, split } = prepared;
-  const rows = tally(pick(data.groups, split.calibration), data.groupCount);
-  const endless = fitted.byGroup
-    ? read.groups.levels.flatMap((group, g) =>
-        fitted.byGroup![g] === Infinity ? [`${quoted(group)} (${plural(rows[g], 'row')})`] : [],
-      )
-    : fitted.threshold === Infinity
-      ? [`all rows (${plural(split.calibration.length, 'calibration row')})`]
-      : [];
-  const needed = `α = ${alpha} needs at least ${plural(rowsNeeded(alpha), 'calibration row')} for each threshold`;
-  const findings: Finding[] = [];
-  if (endless.length > 0) {
-    const text = `${name}: the intervals are infinitely wide for ${listOf(endless, 10)}. ${needed}: collect more, merge groups or raise α.`;
-    findings.push(warning('infinite-threshold', text));
-  }
-  if (counts.empty > 0) {
-    const text = `${name}: calibration narrows the bounds until they cross in ${plural(counts.empty, 'test row')}. Those intervals are empty: width 0, and a miss. Fit the quantiles at α/2 and 1 − α/2.`;
-    findings.push(warning('empty-intervals', text));
-  }
-  return findings;
-}
-
 export function intervalFindings(measured: MeasuredIntervals[], prepared: PreparedIntervals, alpha: number): Finding[] {
-  const { read, data, split, grouping } = prepared;
-  const findings = measured.flatMap((method) => shapeFindings(method, prepared, alpha));
+  const { read, experiment } = prepared;
+  const { data, split, grouping } = experiment;
+  const findings = measured.flatMap((method) => shapeFindings(method, read));
   const calibrated = independentRows(split.calibration, read.units);
   const short = measured.find(({ counts }) =>
     isShortOverall({ summary: summarise(counts.covered, grouping.units), calibrated }, 1 - alpha),
@@ -103,12 +80,8 @@ export function intervalFindings(measured: MeasuredIntervals[], prepared: Prepar
       : `${method.name}-mondrian covers every group, with wider intervals where they are needed.`;
     findings.push(warning('coverage-gap', `${coverageSentence(method, prepared)} ${remedy}`));
   }
-  if (data.quantiles && !data.folds) {
-    const raw = countIntervals(
-      widen(data.quantiles, split.test, new Float64Array(split.test.length)),
-      data.truth,
-      split.test,
-    );
+  if (data.quantiles && !read.folds) {
+    const raw = applyIntervals({ threshold: 0, basis: 'quantiles' }, { ...data, index: split.test });
     const text = `Before calibration, the file's own bounds cover ${percent(mean(raw.covered))} of test rows, with a mean width of ${formatNumber(mean(raw.sizes), 'number')}.`;
     findings.push(info('raw-bounds', text));
   }

@@ -1,5 +1,5 @@
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
-import { sizeEstimate } from '../../conformal/sets/measure.js';
+import { sizeEstimate } from '../../conformal/measure.js';
 import { valuesByCode } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { rateEstimate, summariseByGroup } from '../../stats/summary.js';
@@ -11,19 +11,14 @@ import {
   groupColumn,
   methodColumn,
   rowsColumn,
+  widthColumn,
+  widthGapColumn,
   worstCoverageColumn,
 } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
-import type { MeasuredIntervals } from './measured.js';
-import type { PreparedIntervals } from './prepare.js';
+import type { MeasuredIntervals } from '../../conformal/intervals/experiment.js';
+import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
-export const widthColumn = column('Width', 'number', "The mean width of an interval, in the label's units.", 'lower');
-export const widthGapColumn = column(
-  'Width gap',
-  'number',
-  'The largest mean width of any group minus the smallest.',
-  'lower',
-);
 const medianColumn = column('Median width', 'number', 'Half of the intervals are no wider than this.', 'lower');
 
 export function methodsTable(measured: MeasuredIntervals[], alpha: number): ReportTable {
@@ -54,7 +49,8 @@ export function methodsTable(measured: MeasuredIntervals[], alpha: number): Repo
 }
 
 export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedIntervals, alpha: number): ReportTable {
-  const { grouping, read } = prepared;
+  const { read, experiment } = prepared;
+  const { grouping } = experiment;
   return {
     title: 'Groups',
     keys: ['method', 'group'],

@@ -3,7 +3,7 @@ import { INTERVAL_METHOD_NAMES } from '../../conformal/intervals/methods.js';
 import { defineAnalysis } from '../analysis.js';
 import { about, alpha, columnOption, minGroup, rowRoles, seed } from '../options.js';
 import { auditIntervals } from './audit-intervals.js';
-import { forecastRoles } from './interval-options.js';
+import { forecastRoles } from '../shared/interval-options.js';
 
 const { group, ...otherRoles } = rowRoles;
 

@@ -1,21 +1,21 @@
 // How far coverage and width move with the calibration rows.
 import { InputError } from '../../core/problem.js';
-import { countIntervals, widen } from '../../conformal/intervals/bounds.js';
-import { foldResiduals, type IntervalMethodName } from '../../conformal/intervals/methods.js';
+import { mention } from '../../core/mention.js';
+import { applyIntervals } from '../../conformal/apply/apply.js';
+import type { IntervalMethodName } from '../../conformal/intervals/methods.js';
 import { spreadOf } from '../../stats/spread.js';
-import { sizeEstimate } from '../../conformal/sets/measure.js';
+import { sizeEstimate } from '../../conformal/measure.js';
 import { mean } from '../../stats/arrays.js';
 import { rateEstimate, summarise } from '../../stats/summary.js';
 import { threshold } from '../../conformal/threshold.js';
-import { column, coverageColumn, methodColumn } from '../../report/columns.js';
+import { column, coverageColumn, methodColumn, widthColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
-import { widthColumn } from './interval-tables.js';
-import { countMethod } from './measured.js';
-import { type PreparedIntervals, prepareIntervals } from './prepare.js';
+import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
 /** What plain split intervals would give: each fold's model, calibrated on that fold alone. */
-export function foldsTable({ read, data, split, grouping }: PreparedIntervals, alpha: number): ReportTable {
+export function foldsTable({ read, experiment }: PreparedIntervals, alpha: number): ReportTable {
+  const { data, split, grouping } = experiment;
   return {
     title: 'Split intervals from one fold alone',
     keys: ['fold'],
@@ -25,10 +25,12 @@ export function foldsTable({ read, data, split, grouping }: PreparedIntervals, a
       coverage: coverageColumn(alpha),
       width: widthColumn,
     },
-    rows: foldResiduals(data, split.calibration).map((residuals, f) => {
-      const thresholds = new Float64Array(split.test.length).fill(threshold(residuals, alpha));
-      const ends = widen({ lower: data.byFold![f], upper: data.byFold![f] }, split.test, thresholds);
-      const { covered, sizes } = countIntervals(ends, data.truth, split.test);
+    rows: experiment.training('cv-plus').byFold!.map((residuals, f) => {
+      const point = { lower: data.byFold![f], upper: data.byFold![f] };
+      const { covered, sizes } = applyIntervals(
+        { threshold: threshold(residuals, alpha) },
+        { point, truth: data.truth, index: split.test },
+      );
       return {
         fold: read.folds!.levels[f],
         n: residuals.length,
@@ -40,7 +42,7 @@ export function foldsTable({ read, data, split, grouping }: PreparedIntervals, a
 }
 
 export function repeatsTable(
-  { read }: PreparedIntervals,
+  { read, experiment }: PreparedIntervals,
   methods: IntervalMethodName[],
   { alpha, seed, repeats }: { alpha: number; seed: number; repeats: number },
   context: Context,
@@ -48,14 +50,14 @@ export function repeatsTable(
   if (read.folds) {
     throw new InputError(
       'bad-option',
-      'Out-of-fold rows cannot be split again: every one calibrates. Leave out --repeats.',
+      `Out-of-fold rows cannot be split again: every one calibrates. Leave out ${mention('repeats')}.`,
     );
   }
   const runs = Array.from({ length: repeats }, (_, repeat) => {
     context.progress({ stage: 'Redrawing the split', fraction: repeat / repeats });
-    const redrawn = prepareIntervals(read, seed + repeat, true);
+    const redrawn = experiment.redo({ ...experiment.settings, seed: seed + repeat, resplit: true });
     return methods.map((name) => {
-      const { covered, sizes } = countMethod(redrawn, name, alpha).counts;
+      const [{ covered, sizes }] = redrawn.count([redrawn.fit(name)]);
       return { coverage: mean(covered), width: mean(sizes) };
     });
   });

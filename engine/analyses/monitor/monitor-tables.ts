@@ -1,4 +1,4 @@
-import { sizeEstimate } from '../../conformal/sets/measure.js';
+import { sizeEstimate } from '../../conformal/measure.js';
 import { mean, pick, positionsByCode } from '../../stats/arrays.js';
 import { rateEstimate, summarise } from '../../stats/summary.js';
 import {
@@ -12,7 +12,7 @@ import {
   sizeGapColumn,
 } from '../../report/columns.js';
 import type { ReportTable, Row } from '../../report/report.js';
-import { widthColumn, widthGapColumn } from '../intervals/interval-tables.js';
+import { widthColumn, widthGapColumn } from '../../report/columns.js';
 import type { Stream } from './stream.js';
 import type { Lane, Run, Watch, Window } from './watch.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { eitherOptions } from '../coverage/read-either.js';
+import { eitherOptions } from '../shared/read-either.js';
 import { about } from '../options.js';
 
 const { group, alpha, score, time, ...others } = eitherOptions;

@@ -7,7 +7,7 @@ import { formatNumber, formatRate } from '../../report/format.js';
 import type { Result } from '../../report/report.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
-import { noGroupFinding } from '../coverage/optional-group.js';
+import { noGroupFinding } from '../shared/optional-group.js';
 import { groupPhrase } from '../gap-words.js';
 import { groupFindings } from '../group-findings.js';
 import { boundedSize, monitorTables, unboundedShare } from './monitor-tables.js';

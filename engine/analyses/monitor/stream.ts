@@ -2,17 +2,17 @@
 import { NO_LABEL, Part } from '../../core/columns.js';
 import type { Finding } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
-import { boundScores, countIntervals, widen } from '../../conformal/intervals/bounds.js';
-import { countSets, type SetSizes } from '../../conformal/sets/count.js';
-import { labelRows } from '../../conformal/sets/rows.js';
+import { boundScores, countIntervals, widen } from '../../conformal/apply/bounds.js';
+import { countSets, type SetSizes } from '../../conformal/apply/count.js';
+import { labelRows } from '../../conformal/rows.js';
 import { pick } from '../../stats/arrays.js';
 import type { RowFacts, RowRoles } from '../../inputs/predictions.js';
 import type { ReadIntervals } from '../../inputs/read-intervals.js';
 import type { ReadPredictions } from '../../inputs/read-predictions.js';
 import { openRows } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
-import { readEither, withoutScoring } from '../coverage/read-either.js';
-import { scoreSets } from '../sets/prepare.js';
+import { readEither, withoutScoring } from '../shared/read-either.js';
+import { scoreSets } from '../shared/prepare-sets.js';
 import type { MonitorOptions } from './options.js';
 import { findTime, readTimeline, type Timeline } from './timeline.js';
 

@@ -4,7 +4,7 @@ import { count } from '../../core/words.js';
 import { independentRows, type Law } from '../../conformal/coverage-law/law.js';
 import { adapt, ScorePool } from '../../conformal/monitor/aci.js';
 import { windowsOf, windowTest, windowWorth } from '../../conformal/monitor/windows.js';
-import { type Measurement, measureSets } from '../../conformal/sets/measure.js';
+import { type Measurement, measure } from '../../conformal/measure.js';
 import { pick, positionsByCode, range, sum } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import type { Grouping } from '../../stats/summary.js';
@@ -72,7 +72,7 @@ export function watchStream(stream: Stream, options: MonitorOptions): Watch {
   });
   const runOf = (name: Run['name'], thresholds: Float64Array): Run => {
     const { covered, sizes } = stream.apply(watched, thresholds);
-    return { name, thresholds, covered, sizes, ...measureSets({ covered, sizes }, grouping, options) };
+    return { name, thresholds, covered, sizes, ...measure({ covered, sizes }, grouping, options) };
   };
   const runs: Watch['runs'] = [runOf('static', fixed), { ...runOf('aci', adapted), levels }];
 

@@ -6,7 +6,7 @@ import { formatRate } from '../../report/format.js';
 import type { Result } from '../../report/report.js';
 import { readSentences, type Sentences } from '../../inputs/read-sentences.js';
 import type { Inputs } from '../../tables/table.js';
-import { noGroupFinding, withOptionalGroup } from '../coverage/optional-group.js';
+import { noGroupFinding, withOptionalGroup } from '../shared/optional-group.js';
 import { groupPhrase } from '../gap-words.js';
 import { type Control, controlRisk } from './control.js';
 import { riskTables, ruleOf } from './risk-tables.js';

@@ -3,7 +3,7 @@ import { type Finding, info, warning } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted, targetOf } from '../../core/words.js';
 import { marginal } from '../../conformal/methods/marginal.js';
-import { measureSets } from '../../conformal/sets/measure.js';
+import { measure } from '../../conformal/measure.js';
 import { pick } from '../../stats/arrays.js';
 import { column, coverageGapColumn, sizeGapColumn } from '../../report/columns.js';
 import { describeGap } from '../../report/format.js';
@@ -16,11 +16,10 @@ import { isIdentifier, profileOf } from '../../inputs/roles/kinds.js';
 import { sharedColumns } from '../../inputs/roles/rows.js';
 import type { Inputs, Table } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
-import { auditFits } from '../audit/audited.js';
 import { groupShortfall } from '../audit/coverage-findings.js';
-import { marginalFindings } from '../audit/method-findings.js';
+import { marginalFindings } from '../shared/threshold-findings.js';
 import { sizeVerdict } from '../audit/verdict.js';
-import { prepareSets } from '../sets/prepare.js';
+import { prepareSets } from '../shared/prepare-sets.js';
 import type { ScanOptions } from './scan.js';
 
 /** Whatever could be the group, and identifiers that many rows share, such as a site's. */
@@ -57,13 +56,13 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
   const candidates = [];
   for (const name of names) candidates.push(...(await groupsOf(table, name, findings)));
 
-  const [overall] = auditFits(prepared, [experiment.fit('marginal')]);
-  findings.push(...marginalFindings(overall, prepared));
+  const [overall] = experiment.measure([experiment.fit('marginal')]);
+  findings.push(...marginalFindings(overall, predictions));
   const { index, units } = experiment.test;
   const measured = candidates.map(({ name, groups }, i) => {
     progress({ stage: `Measuring ${name}`, fraction: i / candidates.length });
     const grouping = { codes: pick(groups.codes, index), count: groups.levels.length, units };
-    const sets = measureSets(overall.counts, grouping, { ...options, comparisons: candidates.length });
+    const sets = measure(overall.counts, grouping, { ...options, comparisons: candidates.length });
     return { name, levels: groups.levels, ...sets };
   });
   const ranked = measured.toSorted((a, b) => (b.sizeGap?.gap.value ?? -1) - (a.sizeGap?.gap.value ?? -1));

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineAnalysis } from '../analysis.js';
 import { about } from '../options.js';
-import { scoringOptions } from '../sets/set-options.js';
+import { scoringOptions } from '../shared/set-options.js';
 import { rankColumns } from './rank-columns.js';
 
 const options = z

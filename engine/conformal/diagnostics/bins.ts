@@ -2,7 +2,7 @@
 import type { Categorical } from '../../core/columns.js';
 import { countAtMost, pick, tally } from '../../stats/arrays.js';
 import { quantiles } from '../../stats/quantile.js';
-import { spread } from '../sets/rows.js';
+import { spread } from '../rows.js';
 
 export const BINS = 32;
 const CUT_ROWS = 20_000;

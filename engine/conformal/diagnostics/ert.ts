@@ -2,7 +2,7 @@
 // better than the constant target does, coverage is not the same everywhere.
 import type { Gap } from '../../core/estimate.js';
 import type { Law } from '../coverage-law/law.js';
-import { spread } from '../sets/rows.js';
+import { spread } from '../rows.js';
 import { dealRows } from '../split.js';
 import { mean, pick, range } from '../../stats/arrays.js';
 import { type Random, seededRandom } from '../../stats/random.js';

@@ -1,6 +1,8 @@
 // CV+ (Barber, Candès, Ramdas and Tibshirani 2021): every training row calibrates, through the model that did not see it.
 import { conformalRank } from '../threshold.js';
-import type { Ends } from './bounds.js';
+import type { Ends } from '../apply/bounds.js';
+import type { IntervalMethod } from '../method.js';
+import { marginal } from '../methods/marginal.js';
 
 function firstAbove(list: Float64Array, shift: number, value: number, from: number, to: number): number {
   while (from < to) {
@@ -59,3 +61,15 @@ export function cvPlusEnds(
   };
   return { low: Float64Array.from(index, (row) => end(row, -1)), high: Float64Array.from(index, (row) => end(row, 1)) };
 }
+
+export const cvPlus: IntervalMethod = {
+  ...marginal,
+  guarantee: (coverage) =>
+    `Usually close to ${coverage} coverage over all rows, but with folds of equal size it promises only 1 − 2α − √(2/n), for n training rows. Nothing for any one group.`,
+  basis: 'byFold',
+  outOfFold: true,
+  ruleFor: (fitted, { byFold, index }, training, { alpha }) => ({
+    ...fitted,
+    ends: cvPlusEnds(training.byFold!, byFold!, index, alpha),
+  }),
+};

@@ -3,7 +3,7 @@
 import { type GapSettings, meanGap, rateGap } from '../../stats/gap.js';
 import { quantiles } from '../../stats/quantile.js';
 import { effectiveCount, type Summary, Z95 } from '../../stats/summary.js';
-import type { Measurement } from '../sets/measure.js';
+import type { Measurement } from '../measure.js';
 
 /** One group's calibration: its scores, how many independent rows they are worth, and the width that a unit of threshold adds. */
 export interface GroupCalibration {

@@ -1,17 +1,18 @@
 // Average-K classification (Denis and Hebiri 2017; Lorieul, Joly and Shasha 2021): a threshold for a mean size.
-import { reachOfDepth } from '../sets/blocks.js';
-import { countSets } from '../sets/count.js';
-import { scoresWithin } from '../sets/ranked-scores.js';
-import { thin } from '../sets/rows.js';
+import { reachOfDepth } from '../apply/blocks.js';
+import { countSets } from '../apply/count.js';
+import { scoresWithin } from './ranked-scores.js';
+import { thin } from '../rows.js';
 import { mean } from '../../stats/arrays.js';
 import { selectSmallest } from '../../stats/quantile.js';
 import { marginal } from './marginal.js';
-import type { Method } from './method.js';
+import type { SetMethod } from '../method.js';
 
 const MOST_ROWS = 100_000;
 
-export const averageK: Method = {
+export const averageK: SetMethod = {
   guarantee: () => 'The mean set size is the one asked for, up to sampling noise and ties. No coverage is promised.',
+  covers: 'nothing',
   fixesSize: true,
   fit(training, settings) {
     const { scorer } = training;

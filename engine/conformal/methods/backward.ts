@@ -1,13 +1,14 @@
 // Backward conformal prediction (Gauthier, Bach and Jordan 2025): fix the size, and report the coverage.
-import { spread } from '../sets/rows.js';
+import { spread } from '../rows.js';
 import { tally } from '../../stats/arrays.js';
-import { eValue, surprise, totalSurprise, trueSurprise } from './e-values.js';
-import type { Method, Training } from './method.js';
+import { eValue, surprise } from '../apply/e-values.js';
+import { totalSurprise, trueSurprise } from './surprise.js';
+import type { SetMethod, SetTraining } from '../method.js';
 
 const LEVEL_ROWS = 5000;
 
 /** The smallest cap whose coverage on the calibration rows, never the test rows, reaches 1 − α. */
-function smallestCap({ calibration, scorer }: Training, alpha: number): number {
+function smallestCap({ calibration, scorer }: SetTraining, alpha: number): number {
   const rowsAtRank = tally(calibration.ranks, scorer.classes + 1);
   let covered = 0;
   const cap = rowsAtRank.findIndex((rows) => (covered += rows) >= (1 - alpha) * calibration.ranks.length - 1e-9);
@@ -15,7 +16,7 @@ function smallestCap({ calibration, scorer }: Training, alpha: number): number {
 }
 
 /** Each calibration row in turn plays the test row; its level is 1 / the e-value of the first label left out. */
-function meanLevel({ calibration, scorer }: Training, cap: number): number {
+function meanLevel({ calibration, scorer }: SetTraining, cap: number): number {
   if (cap >= scorer.classes) return 0;
   const [total, count] = [totalSurprise(calibration, scorer), calibration.index.length];
   const positions = spread(count, LEVEL_ROWS);
@@ -29,11 +30,12 @@ function meanLevel({ calibration, scorer }: Training, cap: number): number {
   return levels / positions.length;
 }
 
-export const backward: Method = {
+export const backward: SetMethod = {
   guarantee: () =>
     'Every set has the same size. Coverage is only promised to be about 1 minus the mean level, which is usually far below the coverage seen.',
+  covers: 'nothing',
   fixesSize: true,
-  ownScore: true,
+  basis: 'probability',
   fit(training, { alpha, cap }) {
     const atLeast = Math.min(cap ?? smallestCap(training, alpha), training.scorer.classes);
     return { threshold: -Infinity, atLeast, level: meanLevel(training, atLeast) };

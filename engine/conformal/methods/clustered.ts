@@ -5,13 +5,13 @@ import { weightedKMeans } from '../../stats/kmeans.js';
 import { quantiles } from '../../stats/quantile.js';
 import { seededRandom } from '../../stats/random.js';
 import { threshold, thresholdsByKey } from '../threshold.js';
-import type { Method, MethodSettings, Training } from './method.js';
+import type { SetMethod, SetSettings, SetTraining } from '../method.js';
 
 export const NULL_CLUSTER = -1;
 export const ROWS_TO_CLUSTER = 10;
 
 /** Describes each label or group by its scores on the tuning rows, ready to be clustered at any K. */
-export function prepareClustering(training: Training, by: 'labels' | 'groups', { alpha, seed }: MethodSettings) {
+export function prepareClustering(training: SetTraining, by: 'labels' | 'groups', { alpha, seed }: SetSettings) {
   const { tuning, calibration } = training;
   const keyCount = by === 'labels' ? training.scorer.classes : training.groupCount;
   const described = valuesByCode(tuning.scores, tuning[by], keyCount)
@@ -36,17 +36,20 @@ export function prepareClustering(training: Training, by: 'labels' | 'groups', {
   return { at, describedKeys: described.length };
 }
 
-export const labelClustered: Method = {
+export const labelClustered: SetMethod = {
   guarantee: (coverage) =>
     `At least ${coverage} coverage within each cluster of labels. Nothing for groups, nor for labels too rare to cluster.`,
+  covers: 'overall',
   needsTuning: true,
   fit: (training, settings) => prepareClustering(training, 'labels', settings).at(settings.clusters),
 };
 
-export const groupClustered: Method = {
+export const groupClustered: SetMethod = {
   guarantee: (coverage) =>
     `At least ${coverage} coverage within each cluster of groups. Nothing about set size, nor for groups too small to cluster.`,
+  covers: 'overall',
   needsGroup: true,
+  unseenGroup: 'the marginal threshold',
   needsTuning: true,
   fit: (training, settings) => prepareClustering(training, 'groups', settings).at(settings.clusters),
 };

@@ -1,10 +1,10 @@
 // Fairset's own construction: a penalty on rank evens out set sizes without ever seeing a new row's group.
-import { countSets } from '../sets/count.js';
-import { type LabelledRows, thin } from '../sets/rows.js';
-import type { Fitted } from '../sets/rule.js';
+import { countSets } from '../apply/count.js';
+import { type LabelledRows, thin } from '../rows.js';
+import type { Fitted } from '../apply/calibration.js';
 import { narrowest, sizeSpread } from '../sets/size-spread.js';
 import { threshold } from '../threshold.js';
-import type { Method } from './method.js';
+import type { SetMethod } from '../method.js';
 
 const PENALTIES = [0, 0.0003, 0.001, 0.003, 0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.3, 1];
 const SIZE_ALLOWANCE = 0.05;
@@ -20,9 +20,10 @@ const penalised = (rows: LabelledRows, rankPenalty: number, alpha: number): Fitt
   rankPenalty,
 });
 
-export const equalSizeBlind: Method = {
+export const equalSizeBlind: SetMethod = {
   guarantee: (coverage) =>
     `At least ${coverage} coverage over all rows. It narrows the size gap as far as 5% larger sets allow, and promises neither equal size nor equal coverage.`,
+  covers: 'overall',
   needsTuning: true,
   fit({ scorer, tuning, calibration, groupCount }, { alpha, empty, minGroup }) {
     const rows = thin(tuning, Math.max(20_000, 200 * groupCount));

@@ -1,11 +1,11 @@
 // Fairset's own construction. Each score s is replaced by its group's size curve at s, and the result is calibrated
 // marginally, so every group gets the same expected size. Gao et al. (arXiv 2605.14260) show why that must cost
 // equal coverage.
-import type { Fitted } from '../sets/rule.js';
+import type { Fitted } from '../apply/calibration.js';
 import { type Codes, countAtMost, pick } from '../../stats/arrays.js';
 import { kthSmallest } from '../../stats/quantile.js';
 import { conformalRank } from '../threshold.js';
-import type { Method, Training } from './method.js';
+import type { SetMethod, SetTraining } from '../method.js';
 import { sizeCurves } from './size-curves.js';
 
 /** Where a score lies among the knots, as a knot's number plus the fraction of the way to the next. */
@@ -61,7 +61,7 @@ function pairAtRank(heights: Float64Array, scores: Float64Array, rank: number) {
 }
 
 /** Does the work that all strengths share, and gives the fit at any one of them. */
-export function prepareEqualSize(training: Training, alpha: number): (strength: number) => Fitted {
+export function prepareEqualSize(training: SetTraining, alpha: number): (strength: number) => Fitted {
   const { calibration } = training;
   const overallRank = conformalRank(calibration.ranks.length, alpha);
   if (overallRank > calibration.ranks.length) return () => ({ threshold: Infinity });
@@ -93,12 +93,14 @@ export function prepareEqualSize(training: Training, alpha: number): (strength: 
   };
 }
 
-const prepared = new WeakMap<Training, { alpha: number; at: (strength: number) => Fitted }>();
+const prepared = new WeakMap<SetTraining, { alpha: number; at: (strength: number) => Fitted }>();
 
-export const equalSize: Method = {
+export const equalSize: SetMethod = {
   guarantee: (coverage) =>
     `At least ${coverage} coverage over all rows. It aims at the same mean size in every group, as far as ties and the tuning rows allow, and gives up equal coverage to get it.`,
+  covers: 'overall',
   needsGroup: true,
+  unseenGroup: "the threshold of the pooled size curve, so their sets may not have the others' size",
   needsTuning: true,
   fit(training, { alpha, strength }) {
     // The frontier fits the same rows at several strengths.

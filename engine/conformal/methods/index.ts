@@ -1,3 +1,4 @@
+import type { SetMethod } from '../method.js';
 import { adaptiveLevel } from './adaptive-level.js';
 import { averageK } from './average-k.js';
 import { backward } from './backward.js';
@@ -11,7 +12,7 @@ import { marginal } from './marginal.js';
 import { mondrian } from './mondrian.js';
 
 /** Simplest first: the recommendation settles a tie by this order. */
-export const METHODS = {
+const methods = {
   marginal,
   mondrian,
   'label-clustered': labelClustered,
@@ -26,5 +27,6 @@ export const METHODS = {
   localized,
 };
 
-export type MethodName = keyof typeof METHODS;
+export type MethodName = keyof typeof methods;
+export const METHODS: Record<MethodName, SetMethod> = methods;
 export const METHOD_NAMES = Object.keys(METHODS) as [MethodName, ...MethodName[]];

@@ -1,6 +1,6 @@
 // Label-weighted conformal prediction (Bhattacharyya, Ding and Barber 2026, arXiv 2606.28598).
 import { type Codes, range, tally } from '../../stats/arrays.js';
-import type { Method } from './method.js';
+import type { SetMethod } from '../method.js';
 
 /** The threshold at which every class counts alike, however many rows it has. */
 export function labelWeightedThreshold(scores: Float64Array, labels: Codes, classes: number, alpha: number): number {
@@ -15,9 +15,10 @@ export function labelWeightedThreshold(scores: Float64Array, labels: Codes, clas
   return Infinity;
 }
 
-export const labelWeighted: Method = {
+export const labelWeighted: SetMethod = {
   guarantee: (coverage) =>
     `At least ${coverage} coverage averaged over classes, rare and common alike. Nothing for any one class, nor over all rows.`,
+  covers: 'macro',
   fit: ({ calibration, scorer }, { alpha }) => ({
     threshold: labelWeightedThreshold(calibration.scores, calibration.labels, scorer.classes, alpha),
   }),

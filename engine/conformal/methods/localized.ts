@@ -1,11 +1,12 @@
 // Randomly localised conformal prediction (Hore and Barber 2025, arXiv 2310.07850).
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Matrix } from '../../core/columns.js';
-import { type LabelledRows, rowsAt, spread, thin } from '../sets/rows.js';
+import { drawNumber } from '../apply/draws.js';
+import { type LabelledRows, rowsAt, spread, thin } from '../rows.js';
 import { range, sum } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
-import type { Method } from './method.js';
+import type { SetMethod } from '../method.js';
 
 /** Each set costs a pass over the calibration rows, so only this many are used. The guarantee holds for any number. */
 export const NEIGHBOUR_ROWS = 5000;
@@ -61,9 +62,10 @@ function drawCentre(own: ArrayLike<number>, bandwidth: number, key: number, draw
   return Float64Array.from(own, (value, d) => value + bandwidth * normalQuantile(uniformAt(key + d, draw), 0, 1));
 }
 
-export const localized: Method = {
+export const localized: SetMethod = {
   guarantee: (coverage) =>
     `At least ${coverage} coverage over all rows, and roughly so in regions of the features much wider than the bandwidth. Never for one row, whose set also depends on the seed.`,
+  covers: 'overall',
   needsTuning: true,
   needsFeatures: true,
   fit({ tuning, features }, { seed }) {
@@ -79,12 +81,12 @@ export const localized: Method = {
     const bandwidth = BANDWIDTHS.find((width) => quantile(effectiveRows(width), 0.5) >= EFFECTIVE_ROWS);
     return { threshold: Infinity, bandwidth: bandwidth ?? BANDWIDTHS[BANDWIDTHS.length - 1] };
   },
-  ruleFor(fitted, { scorer, rows, features }, { alpha, seed }, training) {
-    const neighbours = new Neighbours(thin(training!.calibration, NEIGHBOUR_ROWS), training!.features!);
+  ruleFor(fitted, { index, features, draws = 0 }, training, { alpha, seed }) {
+    const neighbours = new Neighbours(thin(training.calibration, NEIGHBOUR_ROWS), training.features!);
     const key = streamKey(seed, 'centre');
-    const byRow = Float64Array.from(rows.index, (row) => {
+    const byRow = Float64Array.from(index, (row) => {
       const own = rowOf(features!, row);
-      const centre = drawCentre(own, fitted.bandwidth!, key, scorer.firstDraw + row);
+      const centre = drawCentre(own, fitted.bandwidth!, key, drawNumber(draws, row));
       return neighbours.threshold(own, centre, fitted.bandwidth!, alpha);
     });
     return { ...fitted, byRow };

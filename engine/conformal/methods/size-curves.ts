@@ -1,14 +1,14 @@
 // Size curves for `equal-size`: S(t) is the mean number of labels with a score of at most t, on tuning rows.
 import chiSquareQuantile from '@stdlib/stats-base-dists-chisquare-quantile';
-import { forEachBlock, reachOfDepth } from '../sets/blocks.js';
-import { countSets } from '../sets/count.js';
-import { scoresWithin } from '../sets/ranked-scores.js';
-import { type LabelledRows, rowsAt, spread, thin } from '../sets/rows.js';
+import { forEachBlock, reachOfDepth } from '../apply/blocks.js';
+import { countSets } from '../apply/count.js';
+import { scoresWithin } from './ranked-scores.js';
+import { type LabelledRows, rowsAt, spread, thin } from '../rows.js';
 import { countAtMost, pick, positionsByCode, sum, tally } from '../../stats/arrays.js';
 import { pooledVariance } from '../../stats/gap.js';
 import { summariseByGroup, type Summary } from '../../stats/summary.js';
 import { threshold } from '../threshold.js';
-import type { Training } from './method.js';
+import type { SetTraining } from '../method.js';
 
 const KNOTS = 512;
 const KNOT_ROWS = 1000;
@@ -50,7 +50,7 @@ function chooseKnots(scores: Float64Array): Float64Array {
   return scores.length === 0 ? Float64Array.of(0) : Float64Array.from(new Set(knots));
 }
 
-export function sizeCurves({ scorer, tuning, groupCount }: Training, alpha: number): SizeCurves {
+export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: number): SizeCurves {
   const byGroupRows = positionsByCode(tuning.groups, groupCount);
   const kept = byGroupRows.flatMap((positions) =>
     Array.from(pick(positions, spread(positions.length, ROWS_PER_GROUP))),

@@ -1,6 +1,6 @@
 // StratCP on a matrix of probabilities, run apart within each stratum.
-import type { Scorer } from '../scores/scorer.js';
-import type { EmptySets } from '../sets/rule.js';
+import type { Scorer } from '../apply/scorer.js';
+import type { EmptySets } from '../apply/calibration.js';
 import { type Codes, pick, positionsByCode } from '../../stats/arrays.js';
 import { Cuts, deferredThresholds, type Known } from './stratcp.js';
 

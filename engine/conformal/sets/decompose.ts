@@ -1,6 +1,6 @@
 // Why one group's sets are larger than another's: Theorem 4.1 of "Beyond Procedure" (arXiv 2602.16794), and the
 // exact signed parts behind its three terms.
-import type { SetSizes } from './count.js';
+import type { SetSizes } from '../apply/count.js';
 import { sum } from '../../stats/arrays.js';
 
 export interface Terms {

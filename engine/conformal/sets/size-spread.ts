@@ -1,7 +1,7 @@
-import type { SetSizes } from './count.js';
+import type { SetSizes } from '../apply/count.js';
 import { mean } from '../../stats/arrays.js';
 import { summariseByGroup } from '../../stats/summary.js';
-import type { Rows } from './rows.js';
+import type { Rows } from '../rows.js';
 
 /** Mean size and size gap on rows that a choice is made on. For choosing only: a shown gap comes from `meanGap`. */
 export function sizeSpread(sizes: SetSizes, rows: Rows, groupCount: number, minGroup: number) {

@@ -1,12 +1,13 @@
 // A seeded random search over a score's parameters, judged by marginal sets on tuning rows alone.
 import type { Matrix } from '../../core/columns.js';
-import type { MethodSettings } from '../methods/method.js';
-import type { ScoreSpec } from '../scores/score.js';
-import { Scorer } from '../scores/scorer.js';
+import type { SetSettings } from '../method.js';
+import type { ScoreSpec } from '../apply/scores.js';
+import { Scorer } from '../apply/scorer.js';
 import { type Random, seededRandom } from '../../stats/random.js';
 import { threshold } from '../threshold.js';
-import { countSets } from './count.js';
-import { labelRows, type Rows, thin } from './rows.js';
+import type { Draws } from '../apply/draws.js';
+import { countSets } from '../apply/count.js';
+import { labelRows, type Rows, thin } from '../rows.js';
 import { narrowest, sizeSpread } from './size-spread.js';
 
 export const TUNING_TRIALS = 50;
@@ -24,18 +25,15 @@ function drawSpec(start: ScoreSpec, random: Random): ScoreSpec {
 export function tuneScore(
   start: ScoreSpec,
   aim: 'size' | 'gap',
-  {
-    probabilities,
-    tuning,
-    groupCount,
-  }: { probabilities: Matrix; tuning: Rows & { labels: Int32Array }; groupCount: number },
-  { alpha, seed, empty, minGroup }: MethodSettings,
+  { probabilities, groupCount, draws }: { probabilities: Matrix; groupCount: number; draws?: Draws },
+  tuning: Rows & { labels: Int32Array },
+  { alpha, seed, empty, minGroup }: SetSettings,
 ): ScoreSpec {
   const rows = thin(tuning, Math.max(2000, Math.floor(TRIAL_CELLS / probabilities.columns)));
   const random = seededRandom(seed, 'tuning');
   const trials = Array.from({ length: TUNING_TRIALS }, (_, trial) => {
     const spec = trial === 0 ? start : drawSpec(start, random);
-    const scorer = new Scorer(probabilities, spec, seed);
+    const scorer = new Scorer(probabilities, spec, seed, draws);
     const rule = { threshold: threshold(labelRows(rows, rows.labels, scorer).scores, alpha) };
     return { spec, ...sizeSpread(countSets(scorer, rows, [rule], empty)[0].sizes, rows, groupCount, minGroup / 2) };
   });

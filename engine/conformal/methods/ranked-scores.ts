@@ -1,5 +1,5 @@
-import type { Scorer } from '../scores/scorer.js';
-import { forEachBlock, type Reach } from './blocks.js';
+import type { Scorer } from '../apply/scorer.js';
+import { forEachBlock, type Reach } from '../apply/blocks.js';
 
 /** Every score of these rows within `reach`, in no useful order, leaving out each row's first `skipped` labels. */
 export function scoresWithin(scorer: Scorer, index: Int32Array, reach: Reach, skipped: number): Float64Array {

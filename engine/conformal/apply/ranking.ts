@@ -103,3 +103,39 @@ export class Ranking {
     labels[node] = label;
   }
 }
+
+/**
+ * For ordered classes (Lu, Angelopoulos and Pomerantz 2022): the likeliest label, then always the likelier neighbour of
+ * those so far. Ties go to the lower class.
+ */
+export class OrderedRanking {
+  label = 0;
+  probability = 0.5;
+
+  private values: Float32Array | Float64Array = new Float64Array(0);
+  private offset = 0;
+  /** The places in `order` of the next label down and the next label up. */
+  private below = 0;
+  private above = 0;
+
+  constructor(private readonly order: number[]) {}
+
+  open(values: Float32Array | Float64Array, offset: number): void {
+    this.values = values;
+    this.offset = offset;
+    let top = 0;
+    for (let place = 1; place < this.order.length; place++) if (this.at(place) > this.at(top)) top = place;
+    this.below = top - 1;
+    this.above = top;
+  }
+
+  next(): void {
+    const place = this.at(this.below) >= this.at(this.above) ? this.below-- : this.above++;
+    this.label = this.order[place];
+    this.probability = this.at(place);
+  }
+
+  private at(place: number): number {
+    return place >= 0 && place < this.order.length ? this.values[this.offset + this.order[place]] : -1;
+  }
+}

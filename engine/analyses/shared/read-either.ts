@@ -4,8 +4,8 @@ import { type ReadIntervals, readIntervals } from '../../inputs/read-intervals.j
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
 import { holdsForecasts } from '../../inputs/roles/forecasts.js';
 import type { Inputs } from '../../tables/table.js';
-import { forecastRoles } from '../intervals/interval-options.js';
-import { methodOptions, scoringOptions } from '../sets/set-options.js';
+import { forecastRoles } from './interval-options.js';
+import { methodOptions, scoringOptions } from './set-options.js';
 import { withOptionalGroup } from './optional-group.js';
 
 export const eitherOptions = { ...scoringOptions, ...forecastRoles };

@@ -1,7 +1,7 @@
 // The options of every analysis that makes prediction sets.
 import * as z from 'zod';
 import { METHOD_NAMES, type MethodName } from '../../conformal/methods/index.js';
-import { SCORE_NAMES } from '../../conformal/scores/score.js';
+import { SCORE_NAMES } from '../../conformal/apply/scores.js';
 import { about, alpha, minGroup, predictionRoles, seed } from '../options.js';
 
 const { group, ...otherRoles } = predictionRoles;

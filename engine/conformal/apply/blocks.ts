@@ -1,7 +1,7 @@
 // The one pass over the matrix. A block of rows is ranked once, just deep enough for every rule, and each rule then
 // runs a tight loop over it.
-import type { Scorer } from '../scores/scorer.js';
-import type { Rule } from './rule.js';
+import type { Scorer } from './scorer.js';
+import type { Rule } from './calibration.js';
 
 const BLOCK_ROWS = 512;
 const BLOCK_CELLS = 1 << 15;
@@ -32,8 +32,8 @@ function largestBelow(limit: number, ...lists: (ArrayLike<number> | undefined)[]
 /** Infinite thresholds and full sets need no ranking, so they do not count. */
 export function reachOfRules(classes: number, rules: Rule[]): Reach {
   const reach = reachOfDepth(classes, 1);
-  for (const { threshold, byGroup, byLabel, byRow, sizes, rankPenalty = 0, atLeast = 0 } of rules) {
-    const highest = largestBelow(Infinity, [threshold], byGroup, byLabel, byRow);
+  for (const { threshold, byGroup, byLabel, byCell = [], byRow, sizes, rankPenalty = 0, atLeast = 0 } of rules) {
+    const highest = largestBelow(Infinity, [threshold], byGroup, byLabel, byRow, ...byCell);
     // Subtracting the penalty rounds differently from adding it.
     const slack = rankPenalty > 0 ? 1e-9 : 0;
     for (let k = 0; k < classes; k++) reach[k] = Math.max(reach[k], highest - rankPenalty * (k + 1) + slack);
@@ -43,11 +43,11 @@ export function reachOfRules(classes: number, rules: Rule[]): Reach {
 }
 
 export function forEachBlock(scorer: Scorer, index: Int32Array, reach: Reach, visit: (block: Block) => void): void {
-  const cells = BLOCK_CELLS + scorer.classes;
+  const cells = Math.min(BLOCK_CELLS + scorer.classes, index.length * scorer.classes);
   const block: Block = {
     first: 0,
     count: 0,
-    starts: new Int32Array(BLOCK_ROWS + 1),
+    starts: new Int32Array(Math.min(BLOCK_ROWS, index.length) + 1),
     scores: new Float64Array(cells),
     labels: new Int32Array(cells),
   };

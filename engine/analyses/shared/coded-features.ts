@@ -1,5 +1,6 @@
 // Features as `localized` needs them: coded once on the audit's rows, and then the same way on new ones.
 import type { Matrix } from '../../core/columns.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { count, quoted } from '../../core/words.js';
 import { type Dimension, encodeFeatures, learnCoding } from '../../conformal/features.js';
@@ -23,7 +24,7 @@ export class CodedFeatures {
     if (this.coding.length === 0) {
       throw new InputError(
         'no-features',
-        'localized needs columns that describe each row, and none varies. Name them with --features.',
+        `localized needs columns that describe each row, and none varies. Name them with ${mention('features')}.`,
       );
     }
     return this.encode(this.features, this.rows);
@@ -34,7 +35,7 @@ export class CodedFeatures {
       const size = `${count(rows)} rows of ${count(this.coding.length)} coded features`;
       throw new InputError(
         'limit',
-        `localized takes up to ${count(MOST_CELLS)} feature values, and there are ${size}. Use fewer rows or --features.`,
+        `localized takes up to ${count(MOST_CELLS)} feature values, and there are ${size}. Use fewer rows or ${mention('features')}.`,
       );
     }
     const matched = this.features.map((feature) => {

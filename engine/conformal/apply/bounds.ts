@@ -54,13 +54,17 @@ function coarsen(width: number): number {
 /** Some units in the last place: a value that ties with an end is inside, however the end was rounded. */
 const SLACK = 8 * Number.EPSILON;
 
-export function countIntervals({ low, high }: Ends, truth: Float64Array, index: Int32Array): IntervalCounts {
+export function countIntervals(
+  { low, high }: Ends,
+  truth: Float64Array | undefined,
+  index: Int32Array,
+): IntervalCounts {
   const sizes = new Float64Array(index.length);
   const covered = new Uint8Array(index.length);
   const above = new Uint8Array(index.length);
   let empty = 0;
   for (let i = 0; i < index.length; i++) {
-    const value = truth[index[i]];
+    const value = truth ? truth[index[i]] : NaN;
     const from = low[i];
     const to = high[i];
     const slack = from === Infinity ? 0 : SLACK * (Math.abs(from) + Math.abs(to));

@@ -1,16 +1,8 @@
 import type { Matrix } from '../../core/columns.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
-import { hinge } from './hinge.js';
-import { Ranking } from './ranking.js';
-import { raps } from './raps.js';
-import { saps } from './saps.js';
-import type { ScoreFunction, ScoreSpec } from './score.js';
-
-function scoreFunction({ name, penalty, freeRanks }: ScoreSpec): ScoreFunction {
-  if (name === 'saps') return saps(penalty);
-  if (name === 'raps' || name === 'aps') return raps(name === 'aps' ? 0 : penalty, freeRanks);
-  return hinge;
-}
+import { type Draws, uniformOfHash } from './draws.js';
+import { OrderedRanking, Ranking } from './ranking.js';
+import { hinge, type ScoreFunction, scoreFunction, type ScoreSpec } from './scores.js';
 
 /**
  * Walks a row's labels in the order of their scores. Calibration and test rows both go through it, so a score and
@@ -25,7 +17,7 @@ export class Scorer {
   score = 0.5;
 
   private readonly scoreOf: ScoreFunction;
-  private readonly ranking: Ranking;
+  private readonly ranking: Ranking | OrderedRanking;
   private readonly key: number;
   private readonly adjusted?: Float64Array;
   private values: Float32Array | Float64Array;
@@ -34,17 +26,16 @@ export class Scorer {
   private top = 0.5;
   private u = 0.5;
 
-  /** Row i takes the uniform draw numbered `firstDraw + i`. */
   constructor(
     readonly probabilities: Matrix,
     readonly spec: ScoreSpec,
     readonly seed: number,
-    readonly firstDraw = 0,
+    readonly draws: Draws = 0,
   ) {
     this.classes = probabilities.columns;
     this.values = probabilities.values;
     this.scoreOf = scoreFunction(spec);
-    this.ranking = new Ranking(this.classes);
+    this.ranking = spec.order ? new OrderedRanking(spec.order) : new Ranking(this.classes);
     this.key = streamKey(seed, 'score');
     if (spec.temperature !== 1 || spec.classShares) this.values = this.adjusted = new Float64Array(this.classes);
   }
@@ -60,7 +51,8 @@ export class Scorer {
     this.ranking.open(this.values, this.offset);
     this.rank = 0;
     this.above = 0;
-    this.u = uniformAt(this.key, this.firstDraw + row);
+    const { draws } = this;
+    this.u = typeof draws === 'number' ? uniformAt(this.key, draws + row) : uniformOfHash(draws[row]);
   }
 
   /** Steps to the next label and gives its score. Call it at most once for each class. */
@@ -70,27 +62,24 @@ export class Scorer {
     const p = ranking.probability;
     if (++this.rank === 1) this.top = p;
     this.label = ranking.label;
-    this.probability = p;
-    this.score = this.scoreOf(p, this.rank, this.above, this.top, this.u);
+    // An ordered walk can pass a dip and rise again. What lies beyond the dip counts as no likelier than the dip.
+    this.probability = this.rank === 1 || p < this.probability ? p : this.probability;
+    this.score = this.scoreOf(this.scoreOf === hinge ? this.probability : p, this.rank, this.above, this.top, this.u);
     this.above += p;
     return this.score;
   }
 
-  probabilityOf(row: number, label: number): number {
-    this.point(row);
-    return this.values[this.offset + label];
-  }
-
   /** Sets `rank`, `probability` and `score` to those of one label. The walk cannot go on from there. */
   seek(row: number, label: number): void {
-    if (this.scoreOf !== hinge) {
+    if (this.scoreOf !== hinge || this.spec.order) {
       this.open(row);
       do this.next();
       while (this.label !== label && this.rank < this.classes);
       return;
     }
-    const p = this.probabilityOf(row, label);
+    this.point(row);
     const { values, offset, classes } = this;
+    const p = values[offset + label];
     let rank = 1;
     // One loop of a fixed length: two that met at the label would each end where the processor did not expect.
     for (let k = 0; k < classes; k++) {
@@ -100,6 +89,13 @@ export class Scorer {
     this.rank = rank;
     this.probability = p;
     this.score = hinge(p);
+  }
+
+  /** What `probability` would be at one label. */
+  probabilityOf(row: number, label: number): number {
+    if (this.spec.order) this.seek(row, label);
+    else this.point(row);
+    return this.spec.order ? this.probability : this.values[this.offset + label];
   }
 
   private point(row: number): void {

@@ -1,8 +1,6 @@
 import { type Finding, info } from '../../core/finding.js';
-import { InputError } from '../../core/problem.js';
-import { RAPS_PENALTY } from '../../conformal/scores/raps.js';
-import { SAPS_PENALTY } from '../../conformal/scores/saps.js';
-import { type Dataset, Experiment, type ExperimentSettings } from '../../conformal/sets/experiment.js';
+import { DEFAULT_PENALTY } from '../../conformal/apply/scores.js';
+import { type Classified, type ScoredSettings, SetExperiment } from '../../conformal/sets/experiment.js';
 import { TUNING_TRIALS } from '../../conformal/sets/tune.js';
 import type { Grouping } from '../../stats/summary.js';
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
@@ -10,11 +8,12 @@ import { remember } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
 import { CodedFeatures } from './coded-features.js';
 import type { SetOptions } from './set-options.js';
+import { datasetOf, requireRows } from './splitting.js';
 
 /** A predictions file, split and scored: where every analysis of prediction sets starts. */
 export interface Prepared<Options extends SetOptions = SetOptions> {
   predictions: ReadPredictions;
-  experiment: Experiment;
+  experiment: SetExperiment;
   /** The groups and people of the test rows. */
   grouping: Grouping;
   /** With every role and default resolved. */
@@ -23,15 +22,7 @@ export interface Prepared<Options extends SetOptions = SetOptions> {
   features?: CodedFeatures;
 }
 
-export const testGrouping = ({ test, data }: Experiment): Grouping => ({
-  codes: test.groups,
-  count: data.groupCount,
-  units: test.units,
-});
-
-export const DEFAULT_PENALTY: Record<string, number | undefined> = { raps: RAPS_PENALTY, saps: SAPS_PENALTY };
-
-function tuningFinding({ scorer, settings }: Experiment): Finding {
+function tuningFinding({ scorer, settings }: SetExperiment): Finding {
   const { name, temperature, penalty, freeRanks } = scorer.spec;
   const chosen = [
     `temperature ${temperature}`,
@@ -45,18 +36,8 @@ function tuningFinding({ scorer, settings }: Experiment): Finding {
   );
 }
 
-function requireRows(experiment: Experiment, file: string, splitColumn?: string): void {
-  for (const part of ['calibration', 'test'] as const) {
-    if (experiment.split[part].length > 0) continue;
-    const remedy = splitColumn
-      ? `Mark some rows "${part}" in the column "${splitColumn}", or pass --split "" to split at random.`
-      : 'An audit needs at least a few hundred labelled rows.';
-    throw new InputError('too-few-rows', `${file} has no labelled ${part} rows. ${remedy}`);
-  }
-}
-
 /** A changed α or method splits and scores no row again. */
-async function keptExperiment({ table }: ReadPredictions, data: Dataset, settings: ExperimentSettings) {
+async function keptExperiment({ table }: ReadPredictions, data: Classified, settings: ScoredSettings) {
   const key = [
     data.probabilities,
     data.labels,
@@ -66,7 +47,7 @@ async function keptExperiment({ table }: ReadPredictions, data: Dataset, setting
     settings.seed,
     JSON.stringify(settings.score),
   ];
-  return (await remember(table, 'experiment', key, () => Promise.resolve(new Experiment(data, settings)))).with(
+  return (await remember(table, 'experiment', key, () => Promise.resolve(new SetExperiment(data, settings)))).with(
     settings,
   );
 }
@@ -85,10 +66,10 @@ export async function scoreSets<Options extends SetOptions>(
   given: Options,
   { withFeatures = false } = {},
 ): Promise<Prepared<Options>> {
-  const { probabilities, labels, groups, units, parts } = predictions;
+  const { probabilities, labels } = predictions;
   const options = { ...given, ...predictions.roles, penalty: given.penalty ?? DEFAULT_PENALTY[given.score] };
   const findings = [...predictions.findings];
-  const data: Dataset = { probabilities, labels, groups: groups.codes, groupCount: groups.levels.length, units, parts };
+  const data: Classified = { ...datasetOf(predictions), probabilities, labels };
   let features: CodedFeatures | undefined;
   if (withFeatures) {
     const { readFeatures } = await import('../../inputs/features.js');
@@ -106,8 +87,10 @@ export async function scoreSets<Options extends SetOptions>(
   const { score: name, temperature, penalty = 0, freeRanks, clusters = 2, strength = 1 } = options;
   const settings = { ...options, clusters, strength, score: { name, temperature, penalty, freeRanks } };
   const experiment =
-    options.tune || withFeatures ? new Experiment(data, settings) : await keptExperiment(predictions, data, settings);
+    options.tune || withFeatures
+      ? new SetExperiment(data, settings)
+      : await keptExperiment(predictions, data, settings);
   requireRows(experiment, predictions.table.name, options.split);
   if (options.tune) findings.push(tuningFinding(experiment));
-  return { predictions, experiment, grouping: testGrouping(experiment), options, findings, features };
+  return { predictions, experiment, grouping: experiment.grouping, options, findings, features };
 }

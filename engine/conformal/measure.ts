@@ -1,7 +1,7 @@
-// Coverage and set size, overall and by group, with the gaps between groups.
-import type { Estimate } from '../../core/estimate.js';
-import { sizeEstimate } from '../../stats/by-group.js';
-import { type GapSettings, type GroupGap, meanGap, rateGap } from '../../stats/gap.js';
+// Coverage and size, of sets or of intervals, overall and by group, with the gaps between groups.
+import type { Estimate } from '../core/estimate.js';
+import { sizeEstimate } from '../stats/by-group.js';
+import { type GapSettings, type GroupGap, meanGap, rateGap } from '../stats/gap.js';
 import {
   type Grouping,
   mergeSummaries,
@@ -9,7 +9,7 @@ import {
   summarise,
   summariseByGroup,
   type Summary,
-} from '../../stats/summary.js';
+} from '../stats/summary.js';
 
 export interface Measurement {
   coverage: Estimate | null;
@@ -24,7 +24,7 @@ export interface Measurement {
 
 export { sizeEstimate };
 
-export function measureSets(
+export function measure(
   { sizes, covered }: { sizes: ArrayLike<number>; covered: ArrayLike<number> },
   grouping: Grouping,
   settings: GapSettings,

@@ -1,4 +1,5 @@
 import { type Finding, info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 
 /** For analyses that have an answer with no groups: where several columns could hold them, it reads with none. */
@@ -21,4 +22,9 @@ export async function withOptionalGroup<Roles extends { group?: string[] }, Read
 export const noGroupFinding = (groups: string[]): Finding[] =>
   groups.length > 1
     ? []
-    : [info('one-group', 'All rows are taken as one group. Name a column with --group to see each group by itself.')];
+    : [
+        info(
+          'one-group',
+          `All rows are taken as one group. Name a column with ${mention('group')} to see each group by itself.`,
+        ),
+      ];

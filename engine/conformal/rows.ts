@@ -1,17 +1,21 @@
-import type { Scorer } from '../scores/scorer.js';
-import { type Codes, pick, range } from '../../stats/arrays.js';
+import type { Scorer } from './apply/scorer.js';
+import { type Codes, pick, range } from '../stats/arrays.js';
 
-/** Some rows of the probability matrix, with no labels. Every array has one entry a row. */
+/** Some rows of an input, with no labels. Every array has one entry a row. */
 export interface Rows {
   index: Int32Array;
   groups: Codes;
   units?: Int32Array;
 }
 
-/** Rows that a method may learn from, with the score and rank (from 1) of each true label. */
-export interface LabelledRows extends Rows {
-  labels: Codes;
+/** Rows that a method may learn from, with the score of each true label or value. */
+export interface ScoredRows extends Rows {
   scores: Float64Array;
+}
+
+/** Those of a classifier, with each true label and its rank from 1. */
+export interface LabelledRows extends ScoredRows {
+  labels: Codes;
   ranks: Uint16Array;
 }
 

@@ -1,0 +1,185 @@
+// New rows, read as a calibration's own were, and made ready for `apply`.
+import type { Categorical, Matrix } from '../../core/columns.js';
+import { type Finding, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
+import { InputError } from '../../core/problem.js';
+import { listOf, plural, quoted } from '../../core/words.js';
+import type { IntervalBatch, SetBatch } from '../../conformal/apply/apply.js';
+import type { Calibration, IntervalCalibration, Rule, SetCalibration } from '../../conformal/apply/calibration.js';
+import { INTERVAL_METHODS, type IntervalMethodName } from '../../conformal/intervals/methods.js';
+import { METHODS, type MethodName } from '../../conformal/methods/index.js';
+import { range, tally } from '../../stats/arrays.js';
+import { streamKey } from '../../stats/random.js';
+import type { PredictionRoles, RowRoles } from '../../inputs/predictions.js';
+import { readFeatures } from '../../inputs/features.js';
+import { readByFold, readForecasts, readIntervals } from '../../inputs/read-intervals.js';
+import { readNewGroups, readNewRows } from '../../inputs/read-new-rows.js';
+import type { Inputs, Table } from '../../tables/table.js';
+import { methodNamed, methodNames, rolesOf } from './calibration.js';
+import { prepareIntervals } from './prepare-intervals.js';
+import { prepareSets } from './prepare-sets.js';
+
+export interface NewRowsSource {
+  inputs: Inputs;
+  /** Where the new file's columns are, if not where the calibration's were. */
+  options: Pick<PredictionRoles, 'group' | 'probabilities' | 'logits' | 'classes'>;
+  /** The files that the calibration was made from, once their hashes have been checked. */
+  recordedInputs: () => Promise<Inputs>;
+  /** How many rows the audited file had. */
+  auditedRows?: number;
+}
+
+/** `apply(calibration, rule, batch)` gives their sets or intervals. */
+export interface NewRows<Batch> {
+  table: Table;
+  /** The columns that the probabilities were read from. */
+  scoreColumns: string[];
+  /** The calibration's groups, and then any that it did not see. One group, where the method needs none. */
+  groups: Categorical;
+  rule: Rule;
+  batch: Batch;
+  findings: Finding[];
+}
+
+/**
+ * With no key, a randomised score draws by row number, so the audited rows get their sets again. Any other batch starts
+ * at a number of its own: were rows sent one at a time to share draw 0, the guarantee would be lost.
+ */
+export async function firstDraw(table: Table, { values, rows, columns }: Matrix, auditedRows?: number) {
+  if (rows === auditedRows) return 0;
+  return streamKey(rows, `${(await table.identify()).sha256} ${values.subarray(0, columns).join()}`) >>> 2;
+}
+
+/** Where the new rows' probabilities are: as told, or else as in the audit, unless that read them from a file. */
+export function scoreRoles({ options }: Pick<NewRowsSource, 'options'>, saved: PredictionRoles): PredictionRoles {
+  const classes = options.classes ?? saved.classes;
+  const isTold = (options.probabilities ?? options.logits) !== undefined;
+  const { probabilities, logits } = isTold ? options : saved;
+  if (!isTold && /\.np[yz]$/i.test(probabilities ?? logits ?? '')) {
+    const option = probabilities === undefined ? 'logits' : 'probabilities';
+    const message = `The audit read its ${option} from a matrix file. Name the new rows' own with ${mention(option, 'FILE.npy')}.`;
+    throw new InputError('missing-role', message);
+  }
+  return { probabilities, logits, classes };
+}
+
+/** The new file's group columns, with the one that is cut into bands at its place among the report's. */
+export const groupRoles = (saved: RowRoles, group: string[]) => ({
+  group,
+  banded: group[saved.group?.indexOf(saved.banded ?? '') ?? -1],
+});
+
+/** The new file's group columns, for a method that needs them. `blind` are the report's methods that do not. */
+export function groupColumns(
+  { options }: Pick<NewRowsSource, 'options'>,
+  saved: string[],
+  table: Table,
+  method: string,
+  blind: string[],
+): string[] {
+  const columns = options.group ?? saved;
+  const missing = options.group ? [] : saved.filter((name) => !table.columns.includes(name));
+  if (missing.length === 0 && columns.length === saved.length) return columns;
+  const remedy = `Name ${saved.length > 1 ? 'them' : 'it'} with ${mention('group')}${blind.length > 0 ? `, or use a method that needs no group: ${blind.join(', ')}` : ''}.`;
+  throw new InputError(
+    'missing-group',
+    `${method} needs each row's group, so ${table.name} must have ${saved.length > 1 ? 'columns' : 'a column'} for ${listOf(saved.map(quoted))}. ${remedy}`,
+  );
+}
+
+/** The groups after the first `known` were not calibrated; `fate` says what they get. */
+export function unseenGroups({ codes, levels }: Categorical, known: number, fate: string): Finding[] {
+  const rows = tally(codes, levels.length);
+  const unseen = levels.slice(known).map((name, i) => `${quoted(name)} (${plural(rows[known + i], 'row')})`);
+  return unseen.length === 0
+    ? []
+    : [warning('unseen-group', `Calibration did not see ${listOf(unseen)}. Those rows get ${fate}.`)];
+}
+
+/** The calibration's roles, with the group columns only if the method needs them. */
+async function rolesFor(calibration: Calibration, name: string, source: NewRowsSource) {
+  const saved = rolesOf(calibration);
+  const needsGroup = (method: string) => methodNamed(calibration.kind, method).needsGroup;
+  const blind = methodNames(calibration).filter((method) => !needsGroup(method));
+  const group = needsGroup(name) ? groupColumns(source, saved.group, await source.inputs.main(), name, blind) : [];
+  return { ...saved, ...groupRoles(saved, group) };
+}
+
+function groupFindings({ kind, groups: known }: Calibration, name: string, groups: Categorical): Finding[] {
+  const { needsGroup, unseenGroup } = methodNamed(kind, name);
+  const endless = kind === 'sets' ? 'every label, the only set' : 'an infinite interval, the only one';
+  const fate = `${endless} that keeps the guarantee. Calibrate on rows of theirs, or use a method that needs no group`;
+  return needsGroup ? unseenGroups(groups, known.length, unseenGroup ?? fate) : [];
+}
+
+/** Settings that split the recorded rows as they were. No gap is measured, so any `minGroup` will do. */
+const settingsOf = ({ alpha, seed, folds = 1 }: Calibration) => ({ alpha, seed, folds, minGroup: 2 });
+
+export async function readSetRows(
+  calibration: SetCalibration,
+  name: string,
+  source: NewRowsSource,
+): Promise<NewRows<SetBatch>> {
+  const { classes, score, empty } = calibration;
+  const saved = await rolesFor(calibration, name, source);
+  const roles = { ...saved, ...scoreRoles(source, saved) };
+  const read = await readNewRows(source.inputs, { roles, classes, groups: calibration.groups });
+  const { table, probabilities, groups } = read;
+  const draws = await firstDraw(table, probabilities, source.auditedRows);
+  const batch: SetBatch = { probabilities, draws, index: range(probabilities.rows), groups: groups.codes };
+
+  let rule: Rule = calibration.methods[name];
+  const method = METHODS[name as MethodName];
+  if (method.ruleFor) {
+    const options = { ...rolesOf(calibration), ...settingsOf(calibration), ...score, score: score.name, empty };
+    const withFeatures = method.needsFeatures === true;
+    const { experiment, features } = await prepareSets(await source.recordedInputs(), options, { withFeatures });
+    const training = experiment.training(name as MethodName);
+    batch.features = features?.encode((await readFeatures(table, roles.features, [])).features, probabilities.rows);
+    rule = method.ruleFor(rule, batch, training, options);
+  }
+  return { ...read, rule, batch, findings: [...read.findings, ...groupFindings(calibration, name, groups)] };
+}
+
+function requireColumns(table: Table, method: string, columns: (string | undefined)[]): void {
+  const missing = columns.filter((column): column is string => !!column && !table.columns.includes(column));
+  if (missing.length === 0) return;
+  const message = `${method} needs ${listOf(missing.map(quoted))} in ${table.name}, named as in the report's input.`;
+  throw new InputError('unknown-column', message);
+}
+
+export async function readIntervalRows(
+  calibration: IntervalCalibration,
+  name: string,
+  source: NewRowsSource,
+): Promise<NewRows<IntervalBatch>> {
+  const table = await source.inputs.main();
+  const findings = [...table.findings];
+  const roles = await rolesFor(calibration, name, source);
+  const method = INTERVAL_METHODS[name as IntervalMethodName];
+  const { prediction, scale, lower, upper, foldPredictions = '' } = roles;
+  const widened = { point: { prediction, scale }, quantiles: { lower, upper }, byFold: {} }[method.basis];
+  requireColumns(table, name, Object.values(widened));
+  const forecasts = await readForecasts(table, widened, findings);
+  const { groups, findings: found } = await readNewGroups(table, roles, calibration.groups);
+  const batch: IntervalBatch = { ...forecasts, index: range(groups.codes.length), groups: groups.codes };
+
+  let rule: Rule = calibration.methods[name];
+  if (method.ruleFor) {
+    const read = await readIntervals(await source.recordedInputs(), rolesOf(calibration));
+    if (method.basis === 'byFold') {
+      const folds = read.folds?.levels;
+      if (!folds) throw new InputError('bad-report', "The report's input has no folds. Make the report again.");
+      requireColumns(
+        table,
+        name,
+        folds.map((fold) => foldPredictions + fold),
+      );
+      batch.byFold = await readByFold(table, foldPredictions, folds, () => true);
+    }
+    const { experiment } = prepareIntervals(read, settingsOf(calibration));
+    rule = method.ruleFor(rule, batch, experiment.training(name as IntervalMethodName), experiment.settings);
+  }
+  findings.push(...found, ...groupFindings(calibration, name, groups));
+  return { table, scoreColumns: [], groups, rule, batch, findings };
+}

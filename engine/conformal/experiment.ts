@@ -1,0 +1,182 @@
+// The one path of sets and of intervals: split the rows, fit methods, apply them to the test rows, and measure.
+import { Part } from '../core/columns.js';
+import { pick, pickCodes, range } from '../stats/arrays.js';
+import type { Grouping } from '../stats/summary.js';
+import type { Outcomes } from './apply/apply.js';
+import type { Fitted, Rule } from './apply/calibration.js';
+import { measure, type Measurement } from './measure.js';
+import type { Method, Settings, Training } from './method.js';
+import type { Rows } from './rows.js';
+import { foldSplits, type Split, splitOf, splitRows, withTuningRows } from './split.js';
+
+/** What every row of an input has, whatever its model gives. */
+export interface Dataset {
+  groups: Int32Array;
+  groupCount: number;
+  units?: Int32Array;
+  parts?: Uint8Array;
+}
+
+export interface SplitSettings extends Settings {
+  /** Above 1, every row in use is tested once against the other folds, and all of them set the stored thresholds. */
+  folds?: number;
+  /** Splits the rows in use at random, even if the input has its own split. */
+  resplit?: boolean;
+}
+
+export interface Fit<Name extends string = string, Learns = Training> {
+  name: Name;
+  alpha: number;
+  /** What is stored, and what it was learned from. */
+  fitted: Fitted;
+  training: Learns;
+  /** With folds, these are what the test rows get. */
+  folds?: Fit<Name, Learns>[];
+}
+
+export type Measured<Some extends Fit, Counts extends Outcomes> = Some & Measurement & { counts: Counts };
+
+/** The outcomes of all the folds, each row at its place. */
+function joinFolds<Counts extends Outcomes>(folds: Counts[], places: Int32Array[], rows: number): Counts {
+  const columns = Object.entries(folds[0]).map(([name, first]: [string, unknown]) => {
+    const own = folds.map((fold) => fold[name as keyof Counts] as Float64Array);
+    if (name === 'empty') return [name, folds.reduce((total, { empty }) => total + empty, 0)];
+    if (!first) return [name, first];
+    const all = new (first.constructor as Float64ArrayConstructor)(rows);
+    places.forEach((at, f) => at.forEach((place, i) => (all[place] = own[f][i])));
+    return [name, all];
+  });
+  return Object.fromEntries(columns) as Counts;
+}
+
+export abstract class Experiment<
+  Name extends string = string,
+  Learns extends Training = Training,
+  Takes extends SplitSettings = SplitSettings,
+  Batch = unknown,
+  Counts extends Outcomes = Outcomes,
+> {
+  abstract readonly methods: Record<Name, Method<Learns, Takes, Batch>>;
+  /** With folds, every row in use both calibrates and is tested. */
+  readonly split: Split;
+  /** No rows were given for tuning, so whatever needs them takes them from the calibration rows. */
+  readonly borrowsTuningRows: boolean;
+  readonly test: Rows;
+  /** The groups and people of the test rows. */
+  readonly grouping: Grouping;
+
+  private readonly isFolded: boolean;
+  private borrowed?: Split;
+  private folds?: this[];
+
+  /** `split` replaces the one that the input and the settings would give. */
+  constructor(
+    readonly data: Dataset,
+    readonly settings: Takes,
+    isLabelled: (row: number) => boolean,
+    { split, alwaysTunes }: { split?: Split; alwaysTunes?: boolean },
+  ) {
+    const { groups, parts, units, groupCount } = data;
+    const { seed, resplit, folds = 1 } = settings;
+    const usable = (row: number) => isLabelled(row) && parts?.[row] !== Part.unused;
+    this.isFolded = !split && folds > 1;
+    const all = this.isFolded && range(groups.length).filter(usable);
+    const given = all
+      ? splitOf(all, all, seed, units)
+      : (split ?? splitRows(groups.length, seed, { parts: resplit ? undefined : parts, units, usable }));
+    this.borrowsTuningRows = given.tuning.length === 0;
+    this.split = alwaysTunes ? withTuningRows(given, seed, units) : given;
+    this.test = this.rowsOf(given.test);
+    this.grouping = { codes: this.test.groups, count: groupCount, units: this.test.units };
+  }
+
+  /** The same rows and methods under other settings, split afresh unless `split` is given. */
+  abstract redo(settings: Takes, split?: Split): this;
+  /** What the method called `name` may learn from. */
+  abstract training(name: Name): Learns;
+  /** The test rows, as `apply` takes them. */
+  protected abstract batch(training: Learns): Batch;
+  protected abstract apply(rules: Rule[], batch: Batch): Counts[];
+
+  /** The same split, scores and scored rows, under settings that change none of them. */
+  with(settings: Takes): this {
+    const folds = this.foldsOf()?.map((fold) => fold.with(settings));
+    return Object.assign(Object.create(Object.getPrototypeOf(this) as object) as this, this, { settings, folds });
+  }
+
+  fit(name: Name, changes: Partial<Takes> = {}): Fit<Name, Learns> {
+    const settings = { ...this.settings, ...changes };
+    const training = this.training(name);
+    const folds = this.foldsOf()?.map((fold) => fold.fit(name, changes));
+    return { name, alpha: settings.alpha, training, fitted: this.methods[name].fit(training, settings), folds };
+  }
+
+  /** A fit with other thresholds, in every fold. */
+  refit(fit: Fit<Name, Learns>, change: (fitted: Fitted, training: Learns) => Fitted): Fit<Name, Learns> {
+    const { name, alpha, training, fitted, folds } = fit;
+    return {
+      name,
+      alpha,
+      training,
+      fitted: change(fitted, training),
+      folds: folds?.map((own) => this.refit(own, change)),
+    };
+  }
+
+  /** What each fit gives the test rows. `more` is added to the batch. */
+  count(fits: Fit<Name, Learns>[], more: Partial<Batch> = {}): Counts[] {
+    const folds = this.foldsOf();
+    if (folds) {
+      const placeOf = new Int32Array(this.data.groups.length);
+      this.test.index.forEach((row, place) => (placeOf[row] = place));
+      const places = folds.map(({ test }) => pick(placeOf, test.index));
+      const counted = folds.map((fold, f) =>
+        fold.count(
+          fits.map((fit) => fit.folds![f]),
+          more,
+        ),
+      );
+      return fits.map((_, k) =>
+        joinFolds(
+          counted.map((own) => own[k]),
+          places,
+          this.test.index.length,
+        ),
+      );
+    }
+    const rules = fits.map(({ name, alpha, fitted, training }) => {
+      const method = this.methods[name];
+      const rule = method.ruleFor?.(fitted, this.batch(training), training, { ...this.settings, alpha });
+      return { ...(rule ?? fitted), basis: method.basis };
+    });
+    return fits.length === 0 ? [] : this.apply(rules, { ...this.batch(fits[0].training), ...more });
+  }
+
+  measure(fits: Fit<Name, Learns>[]): Measured<Fit<Name, Learns>, Counts>[] {
+    return this.count(fits).map((counts, k) => ({
+      ...fits[k],
+      counts,
+      ...measure(counts, this.grouping, this.settings),
+    }));
+  }
+
+  /** A method that tunes keeps its tuning rows out of its calibration rows. */
+  protected splitFor(name: Name): Split {
+    if (!this.methods[name].needsTuning) return this.split;
+    return (this.borrowed ??= withTuningRows(this.split, this.settings.seed, this.data.units));
+  }
+
+  protected rowsOf(index: Int32Array): Rows {
+    const { groups, units } = this.data;
+    return { index, groups: pickCodes(groups, index), units: units && pick(units, index) };
+  }
+
+  private foldsOf(): this[] | undefined {
+    if (!this.isFolded) return undefined;
+    const { settings, data, test } = this;
+    this.folds ??= foldSplits(test.index, settings.folds!, settings.seed, data.units).map((split) =>
+      this.redo(settings, split),
+    );
+    return this.folds;
+  }
+}

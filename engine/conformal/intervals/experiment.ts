@@ -1,0 +1,79 @@
+import { mean, pick, positionsByCode, valuesByCode } from '../../stats/arrays.js';
+import { applyIntervals, boundsFor, type IntervalBatch, type Intervals } from '../apply/apply.js';
+import { boundScores } from '../apply/bounds.js';
+import type { Rule } from '../apply/calibration.js';
+import { type Dataset, Experiment, type Fit, type Measured, type SplitSettings } from '../experiment.js';
+import type { IntervalTraining } from '../method.js';
+import type { Split } from '../split.js';
+import { gapsWithLuck, type GroupCalibration } from './group-luck.js';
+import { INTERVAL_METHODS, type IntervalMethodName } from './methods.js';
+
+/** A regression model's output for every row of an input. */
+export interface Regression extends Dataset, Pick<IntervalBatch, 'point' | 'quantiles' | 'byFold'> {
+  /** NaN where a row has no label. */
+  truth: Float64Array;
+  /** The fold that each row was held out of, or −1. Only where `point` was predicted out of fold. */
+  heldOutOf?: { codes: Int32Array; count: number };
+}
+
+export type IntervalFit = Fit<IntervalMethodName, IntervalTraining>;
+export type MeasuredIntervals = Measured<IntervalFit, Intervals>;
+
+export class IntervalExperiment extends Experiment<
+  IntervalMethodName,
+  IntervalTraining,
+  SplitSettings,
+  IntervalBatch,
+  Intervals
+> {
+  readonly methods = INTERVAL_METHODS;
+
+  constructor(
+    override readonly data: Regression,
+    settings: SplitSettings,
+    split?: Split,
+  ) {
+    super(data, settings, (row) => !Number.isNaN(data.truth[row]), { split });
+  }
+
+  redo(settings: SplitSettings, split?: Split): this {
+    return new IntervalExperiment(this.data, settings, split) as this;
+  }
+
+  training(name: IntervalMethodName): IntervalTraining {
+    const { truth, heldOutOf, groupCount } = this.data;
+    const { needsTuning } = INTERVAL_METHODS[name];
+    const bounds = boundsFor(INTERVAL_METHODS[name], this.data);
+    const scored = (index: Int32Array) => ({ ...this.rowsOf(index), scores: boundScores(bounds, truth, index) });
+    const split = this.splitFor(name);
+    const calibration = scored(split.calibration);
+    const byFold =
+      heldOutOf && valuesByCode(calibration.scores, pick(heldOutOf.codes, calibration.index), heldOutOf.count);
+    return { tuning: scored(needsTuning ? split.tuning : new Int32Array(0)), calibration, groupCount, byFold };
+  }
+
+  override measure(fits: IntervalFit[]): MeasuredIntervals[] {
+    return super.measure(fits).map((measured) => ({
+      ...measured,
+      ...(measured.fitted.byGroup && gapsWithLuck(measured, this.groupsOf(measured), measured.alpha, this.settings)),
+    }));
+  }
+
+  protected batch(): IntervalBatch {
+    const { point, quantiles, byFold, truth } = this.data;
+    return { ...this.test, point, quantiles, byFold, truth };
+  }
+
+  protected apply(rules: Rule[], batch: IntervalBatch): Intervals[] {
+    return rules.map((rule) => applyIntervals(rule, batch));
+  }
+
+  private groupsOf({ name, training: { calibration, groupCount } }: IntervalFit): GroupCalibration[] {
+    const { scale } = boundsFor(INTERVAL_METHODS[name], this.data);
+    return positionsByCode(calibration.groups, groupCount).map((positions) => ({
+      scores: pick(calibration.scores, positions),
+      n: positions.length,
+      slope: 2 * (scale && positions.length > 0 ? mean(pick(scale, pick(calibration.index, positions))) : 1),
+    }));
+  }
+}

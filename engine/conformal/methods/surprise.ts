@@ -1,0 +1,15 @@
+// What calibration rows give to the e-values of `backward` and `adaptive-level`.
+import { surprise } from '../apply/e-values.js';
+import type { Scorer } from '../apply/scorer.js';
+import type { LabelledRows } from '../rows.js';
+
+/** The surprise of the true label of the i-th of these rows. */
+export function trueSurprise({ index, labels }: LabelledRows, scorer: Scorer, i: number): number {
+  return surprise(scorer.probabilityOf(index[i], labels[i]));
+}
+
+export function totalSurprise(rows: LabelledRows, scorer: Scorer): number {
+  let total = 0;
+  for (let i = 0; i < rows.index.length; i++) total += trueSurprise(rows, scorer, i);
+  return total;
+}
