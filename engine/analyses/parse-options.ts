@@ -1,18 +1,23 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { InputError } from '../core/problem.js';
+import { joinColumns } from '../core/roles.js';
 import { listOf, quoted } from '../core/words.js';
 
-/** `{ group: "sex" }` means `{ group: ["sex"] }`, and a null or undefined option is one left out. */
+/** `{ group: "sex" }` means `{ group: ["sex"] }`, the scores' columns may come as a list, and a null or undefined option is one left out. */
 function loosen(schema: z.ZodObject, given: Record<string, unknown>): Record<string, unknown> {
   const wantsList = (field: unknown): boolean =>
     field instanceof z.ZodOptional || field instanceof z.ZodDefault
       ? wantsList(field.unwrap())
       : field instanceof z.ZodArray;
+  const loosened = (name: string, value: unknown) => {
+    if (!Array.isArray(value)) return wantsList(schema.shape[name]) ? [value] : value;
+    return name === 'probabilities' || name === 'logits' ? joinColumns(value.map(String)) : value;
+  };
   return Object.fromEntries(
     Object.entries(given)
       .filter(([, value]) => value != null)
-      .map(([name, value]) => [name, wantsList(schema.shape[name]) && !Array.isArray(value) ? [value] : value]),
+      .map(([name, value]) => [name, loosened(name, value)]),
   );
 }
 

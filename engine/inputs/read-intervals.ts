@@ -1,16 +1,17 @@
 // True values beside a regression model's predictions or quantiles.
 import { type Categorical, Part } from '../core/columns.js';
 import { type Finding, info } from '../core/finding.js';
+import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { plural, quoted } from '../core/words.js';
 import { addFault, noFaults, refuseFaults } from '../tables/faults.js';
 import { readNumbers } from '../tables/numbers.js';
+import type { Uses } from './predictions.js';
 import { readRowFacts, type ResolvedFacts } from './roles/facts.js';
 import { requireColumn } from './roles/find.js';
-import { findFoldPrefix, readFolds } from './roles/folds.js';
-import { findForecasts, type ForecastRoles, type IntervalRoles } from './roles/forecasts.js';
+import { findFoldPrefix, findForecasts, type ForecastRoles, type IntervalRoles, readFolds } from './roles/forecasts.js';
 import { LABEL } from './roles/kinds.js';
-import { findSplit } from './roles/parts.js';
+import { findSplit } from './roles/row-roles.js';
 import { openRows, type Rows } from './roles/rows.js';
 import type { Inputs, Table } from '../tables/table.js';
 
@@ -69,7 +70,7 @@ export async function readForecasts(
   const faults = noFaults();
   for (let row = 0; scale && row < scale.length; row++)
     if (scale[row] <= 0 && needed(row)) addFault(faults, row, roles.scale, `the scale is ${scale[row]}`);
-  await refuseFaults(table, faults, 'bad-scale', 'A scale must be above 0. Add --scale "" to use none.');
+  await refuseFaults(table, faults, 'bad-scale', `A scale must be above 0. Add ${mention('scale', '')} to use none.`);
   return {
     point: prediction && { lower: prediction, upper: prediction, scale },
     quantiles: lower && upper && uncross(lower, upper, roles, findings),
@@ -97,6 +98,7 @@ export async function readIntervals(
   inputs: Inputs,
   given: IntervalRoles,
   alsoTaken: string[] = [],
+  uses: Uses = {},
 ): Promise<ReadIntervals> {
   const table = await openRows(inputs, given);
   const main = table.files?.[0] ?? table;
@@ -110,7 +112,7 @@ export async function readIntervals(
   const prefix = folds ? findFoldPrefix(main, folds.levels, given.foldPredictions) : '';
   const foldColumns = folds && prefix ? folds.levels.map((name) => prefix + name) : [];
   const taken = [...alsoTaken, fold, ...foldColumns, ...(folds && split ? [split] : [])];
-  const facts = await readRowFacts(table, folds ? { ...given, split: '' } : given, { numbers: [label, ...own], taken });
+  const facts = await readRowFacts(table, folds ? { ...given, split: '' } : given, { numbers: [label, ...own], taken }, uses);
 
   const findings = [...facts.findings];
   const parts = folds ? Uint8Array.from(folds.codes, (code) => (code < 0 ? Part.test : Part.calibration)) : facts.parts;

@@ -7,8 +7,10 @@ import { namesIn } from '../tables/keep.js';
 import { renameLevels } from '../tables/levels.js';
 import { nameFinder, spellingKey } from '../tables/names.js';
 import type { PredictionRoles } from './predictions.js';
+import { givenColumn } from './roles/find.js';
 import { groupBy } from './roles/groups.js';
-import { findScores } from './roles/score-columns.js';
+import { filledColumn } from './roles/key-columns.js';
+import { findScores, type Scores } from './roles/score-columns.js';
 import { readScores, scoreRequest } from './roles/scores.js';
 import type { Inputs, Table } from '../tables/table.js';
 
@@ -21,6 +23,8 @@ export interface NewRows {
   probabilities: Matrix;
   /** The levels are the saved groups, in their order, and then any that the audit did not see. */
   groups: Categorical;
+  /** Each row's identifier, if the roles name one. */
+  keys?: Categorical;
   findings: Finding[];
 }
 
@@ -55,28 +59,33 @@ export async function readNewGroups(table: Table, roles: PredictionRoles, known:
   return { groups: renameLevels(groups, names, [...new Set([...known, ...names])]), findings };
 }
 
-export async function readNewRows(inputs: Inputs, { roles, classes, groups: known }: Saved): Promise<NewRows> {
+/** Where new rows keep their scores. Nothing is inferred from their values, so every batch is read in the same way. */
+export function findNewScores(table: Table, { roles, classes }: Saved): Promise<Scores> {
+  const others = [roles.label, roles.split, roles.unit, roles.key, ...(roles.group ?? [])];
+  const free = table.columns.filter((column) => !others.includes(column));
+  const search = { table, free, firstLabels: classes, labels: () => Promise.resolve(classes) };
+  return findScores(search, { ...roles, scoreLabels: roles.scoreLabels ?? '' });
+}
+
+export async function readNewRows(inputs: Inputs, saved: Saved, found?: Scores): Promise<NewRows> {
+  const { roles, classes } = saved;
   const table = await inputs.main();
-  const { group = [] } = roles;
-  const labels = () => Promise.resolve(classes);
-  const free = table.columns.filter((column) => ![roles.label, roles.split, roles.unit, ...group].includes(column));
-  const scores = await findScores({ table, free, labels }, roles);
-  await table.read({ ...scoreRequest(scores), text: group.filter((name) => table.columns.includes(name)) });
-  const read = await readScores(
-    inputs,
-    table,
-    scores,
-    { given: roles.classes, percent: roles.percent, labels },
-    classes,
-  );
+  const scores = found ?? (await findNewScores(table, saved));
+  const request = scoreRequest(table, scores);
+  const key = roles.key ? givenColumn(table, 'key', roles.key) : undefined;
+  const others = [...(roles.group ?? []), key ?? ''].filter((name) => table.columns.includes(name));
+  await table.read({ ...request, text: [...(request.text ?? []), ...others] });
+  const hints = { ...roles, given: roles.classes, labels: () => Promise.resolve(classes) };
+  const read = await readScores(inputs, table, scores, hints, classes);
   checkClasses(table, read.classes, classes);
 
-  const { groups, findings } = await readNewGroups(table, roles, known);
+  const { groups, findings } = await readNewGroups(table, roles, saved.groups);
   return {
     table,
-    scoreColumns: namesIn(scoreRequest(scores)),
+    scoreColumns: namesIn({ ...request, text: [] }),
     probabilities: read.probabilities,
     groups,
+    keys: key === undefined ? undefined : await filledColumn(table, key),
     findings: [...table.findings, ...findings, ...read.findings],
   };
 }

@@ -1,5 +1,6 @@
 // A judge's scores for the sentences of documents, with labels that say which sentences are errors.
 import type { Categorical } from '../core/columns.js';
+import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
 import { isMissing } from '../tables/cells.js';
@@ -35,14 +36,14 @@ export interface Sentences extends Pick<ResolvedFacts, 'groups' | 'parts' | 'fin
   roles: SentenceRoles;
 }
 
-const DOC = role('doc', 'the document', 'doc doc_id document document_id note_id summary_id note');
-const ERROR = role(
+export const DOC = role('doc', 'the document', 'doc doc_id document document_id note_id summary_id note');
+export const ERROR = role(
   'label',
   'which sentences are errors',
   'error is_error hallucinated hallucination omitted omission label',
 );
 const SENTENCE = /^sent(ence)?(_?(id|text|index|idx|number))?$|^(kind|side|task|type)$/i;
-const SCORES = [
+export const SCORES = [
   role('support', "the judge's support for a summary sentence", 'support support_score supported faithfulness'),
   role('importance', "a source sentence's importance", 'importance importance_score'),
   role('covered', 'how well the summary covers a source sentence', 'covered coverage coverage_score'),
@@ -67,7 +68,7 @@ async function readErrors(table: Rows, label: string, errorValue: string | undef
     table,
     levelFaults(codes, complaints, label),
     'bad-label',
-    'Mark errors 1 and the rest 0, or name the mark with --error-value.',
+    `Mark errors 1 and the rest 0, or name the mark with ${mention('errorValue')}.`,
   );
   const errorOf = keys.map((key) => (marksError(key) ? 1 : isBlank(key) ? -1 : 0));
   return codes.map((code) => errorOf[code]);

@@ -1,22 +1,24 @@
 // Sets that another tool made, with no probabilities.
 import { NO_LABEL } from '../core/columns.js';
+import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
 import { isMissing } from '../tables/cells.js';
-import { levelFaults, refuseFaults } from '../tables/faults.js';
+import { addFault, levelFaults, noFaults, refuseFaults } from '../tables/faults.js';
 import { checkLimit } from '../tables/limits.js';
 import { canonical, inNaturalOrder, nameFinder, shown, spellingKey } from '../tables/names.js';
-import type { PredictionRoles } from './predictions.js';
-import { readRowFacts, type ResolvedFacts } from './roles/facts.js';
-import { givenColumn, requireColumn } from './roles/find.js';
+import type { PredictionRoles, Uses } from './predictions.js';
+import { readAmounts, readRowFacts, type ResolvedFacts } from './roles/facts.js';
+import { findColumn, givenColumn, requireColumn, role } from './roles/find.js';
+import { textColumn } from './roles/key-columns.js';
 import { LABEL } from './roles/kinds.js';
-import { labelsIn, matchLabels } from './roles/labels.js';
+import { findLabel, labelsIn, matchLabels } from './roles/labels.js';
 import { openRows, remember, type Rows } from './roles/rows.js';
 import { scoreLikeColumns } from './roles/score-columns.js';
 import { parseSet } from './set-cell.js';
 import type { Inputs } from '../tables/table.js';
 
-export type SetRoles = Omit<PredictionRoles, 'probabilities' | 'logits'> & { sets: string };
+export type SetRoles = Omit<PredictionRoles, 'probabilities' | 'logits'> & { sets?: string };
 
 export interface GivenSets extends ResolvedFacts {
   table: Rows;
@@ -27,6 +29,8 @@ export interface GivenSets extends ResolvedFacts {
   sizes: Int32Array;
   /** 1 where the set holds the label. */
   covered: Uint8Array;
+  /** How many rows each row stands for, in a table of tallies. */
+  counts?: Float64Array;
   roles: SetRoles;
 }
 
@@ -42,7 +46,8 @@ function areMasks(sets: string[][]): boolean {
 /** The members of each distinct cell, by name. Numbers stand for the `given` classes, unless they are classes. */
 function namedSets(cells: string[], labels: string[], given: string[] | undefined): string[][] {
   const find = nameFinder(given ?? labels);
-  const written = cells.map((cell) => parseSet(cell, (name) => find(name) !== undefined));
+  const isClass = (given ?? labels).length > 0 ? (name: string) => find(name) !== undefined : undefined;
+  const written = cells.map((cell) => parseSet(cell, isClass));
   const toPositions = (mask: string[]) => mask.flatMap((entry, k) => (IN_MASK.test(entry) ? [String(k)] : []));
   const masks = areMasks(written);
   const sets = masks ? written.map(toPositions) : written;
@@ -53,15 +58,16 @@ function namedSets(cells: string[], labels: string[], given: string[] | undefine
   return sets.map((set) => [...new Set(set.map(nameOf))]);
 }
 
-async function measureSets(table: Rows, label: string, column: string, given?: string[]) {
+async function measureSets(table: Rows, label: string | undefined, column: string, given?: string[]) {
   const [cells] = (await table.read({ text: [column] })).text;
-  const spellings = inNaturalOrder((await labelsIn(table, label, true)).map(canonical));
+  const spellings = label === undefined ? [] : inNaturalOrder((await labelsIn(table, label, true)).map(canonical));
   const names = [...new Map(spellings.map((name) => [spellingKey(name), name])).values()];
   const sets = namedSets(cells.levels, names, given?.map(canonical));
   const members = new Set(sets.flat());
-  if (members.size > 0 && !names.some((name) => members.has(name))) {
+  const isLabelled = names.some((name) => !isMissing(name) || members.has(name));
+  if (isLabelled && members.size > 0 && !names.some((name) => members.has(name))) {
     const found = `The sets of ${table.name} hold ${listOf([...members].map(shown))}, and its labels are ${listOf(names.map(shown))}`;
-    const remedy = 'Use the same names in both, or list the classes in the order of their numbers with --classes.';
+    const remedy = `Use the same names in both, or list the classes in the order of their numbers with ${mention('classes')}.`;
     throw new InputError('other-classes', `${found}. ${remedy}`);
   }
   const isName = (name: string) =>
@@ -80,7 +86,7 @@ async function measureSets(table: Rows, label: string, column: string, given?: s
 
   const classes = inNaturalOrder([...new Set([...members, ...names.filter((name) => !isMissing(name))])]);
   checkLimit('classes', classes.length, `The column ${quoted(column)} of ${table.name}`);
-  const { labels, findings } = await matchLabels(table, label, classes);
+  const { labels, findings } = isLabelled ? await matchLabels(table, label!, classes) : { labels: cells.codes.map(() => NO_LABEL), findings: [] };
   const sizes = cells.codes.map((code) => sets[code].length);
   const covered = new Uint8Array(labels.length);
   labels.forEach(
@@ -89,18 +95,59 @@ async function measureSets(table: Rows, label: string, column: string, given?: s
   return { classes, labels, sizes, covered, findings };
 }
 
-export async function readSets(inputs: Inputs, roles: SetRoles): Promise<GivenSets> {
-  const table = await openRows(inputs, roles);
-  const sets = givenColumn(table, 'sets', roles.sets);
-  const label = requireColumn(table, LABEL, roles.label, [sets, ...(roles.group ?? [])]);
-  const facts = await readRowFacts(table, roles, { text: [label, sets], taken: scoreLikeColumns(table) });
-  const key = JSON.stringify([label, sets, roles.classes]);
-  const measured = await remember(table, 'sets', [key], () => measureSets(table, label, sets, roles.classes));
+const SET_SIZE = role('setSize', 'the size of the sets', 'set_size size');
+const HIT = role('hit', 'whether the sets hold the label', 'hit covered');
+
+/** A table of tallies has no sets: each of its rows counts the rows with one label, set size and hit. */
+async function measureTallies(table: Rows, label: string | undefined, size: string, hit: string | undefined) {
+  const sizes = Int32Array.from(await readAmounts(table, size, 'count'));
+  const names = label === undefined ? [] : (await labelsIn(table, label)).filter((name) => !isMissing(name));
+  const classes = inNaturalOrder([...new Set(names.map(canonical))]);
+  const covered = new Uint8Array(sizes.length);
+  if (classes.length === 0) return { classes, labels: sizes.map(() => NO_LABEL), sizes, covered, findings: [] };
+  const { labels, findings } = await matchLabels(table, label!, classes);
+  const { codes, levels } = await textColumn(table, hit ?? requireColumn(table, HIT));
+  const faults = noFaults();
+  labels.forEach((code, row) => {
+    const cell = canonical(levels[codes[row]]);
+    if (code !== NO_LABEL && !/^(0|1|true|false)$/.test(cell)) addFault(faults, row, hit, `${shown(cell)} is not 0 or 1`);
+    covered[row] = +(code !== NO_LABEL && IN_MASK.test(cell));
+  });
+  await refuseFaults(table, faults, 'bad-hit', 'A row with a label needs a hit of 0 or 1.');
+  return { classes, labels, sizes, covered, findings };
+}
+
+/** Sets in the column `sets`, or else tallies of them. With `uses.unlabelled`, the labels may be blank or absent. */
+export async function readSets<Roles extends SetRoles>(
+  inputs: Inputs,
+  given: Roles,
+  alsoTaken: string[] = [],
+  uses: Uses & { unlabelled?: boolean } = {},
+): Promise<GivenSets & { roles: Pick<Roles, 'sets'> }> {
+  const table = await openRows(inputs, given);
+  const count = given.count ? givenColumn(table, 'count', given.count) : undefined;
+  const sets = count && !given.sets ? undefined : givenColumn(table, 'sets', given.sets ?? '');
+  const [size, hit] = sets ? [] : [requireColumn(table, SET_SIZE), findColumn(table, HIT)];
+  for (const option of count ? (['unit', 'weight'] as const) : []) {
+    const message = `${mention(option)} needs the rows themselves, and ${table.name} holds only counts of them.`;
+    if (given[option]) throw new InputError('conflicting-options', message);
+  }
+  const others = [sets, count, ...(given.group ?? [])];
+  const label = uses.unlabelled ? findColumn(table, LABEL, given.label, others) : findLabel(table, given.label, others);
+  const present = (...columns: (string | undefined)[]) => columns.filter((column) => column !== undefined);
+  const taken = [...alsoTaken, ...scoreLikeColumns(table), ...(count ? ['period'] : [])];
+  const own = { text: present(label, sets, hit), numbers: present(count, size), label, taken };
+  const facts = await readRowFacts(table, count ? { ...given, unit: '', weight: '' } : given, own, uses);
+  const measured = await remember(table, 'sets', [JSON.stringify([label, sets, given.classes])], () =>
+    sets ? measureSets(table, label, sets, given.classes) : measureTallies(table, label, size!, hit),
+  );
+  if (!uses.unlabelled && measured.labels.every((code) => code === NO_LABEL)) await matchLabels(table, label!, []);
   return {
     ...facts,
     ...measured,
     table,
+    counts: count === undefined ? undefined : await readAmounts(table, count, 'count'),
     findings: [...facts.findings, ...measured.findings],
-    roles: { ...facts.roles, label, sets, ...(roles.classes && { classes: roles.classes }) },
+    roles: { ...facts.roles, label: label ?? '', sets, ...(count && { count }), ...(given.classes && { classes: given.classes }) },
   };
 }

@@ -5,19 +5,12 @@ import { isMissing, parseNumber } from '../tables/cells.js';
 import { levelFaults, refuseFaults } from '../tables/faults.js';
 import { shown } from '../tables/names.js';
 import { readNumbers } from '../tables/numbers.js';
+import type { Times } from './predictions.js';
 import { profileOf } from './roles/kinds.js';
 import { remember } from './roles/rows.js';
 import type { ColumnRequest, Table } from '../tables/table.js';
 
 export { TIME } from './roles/kinds.js';
-
-export interface Times {
-  values: Float64Array;
-  /** False where the column only counts, as steps or years do: `values` are then its own numbers. */
-  calendar: boolean;
-  /** A value that a user typed, on the scale of `values`, or undefined if it is not one. */
-  parse(text: string): number | undefined;
-}
 
 type Order = 'day first' | 'month first';
 

@@ -1,5 +1,6 @@
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
-import { flagOf, listOf, quoted } from '../../core/words.js';
+import { listOf, quoted } from '../../core/words.js';
 import { columnList } from '../../tables/keep.js';
 import { columnKey } from '../../tables/names.js';
 import type { Table } from '../../tables/table.js';
@@ -31,11 +32,11 @@ export function askFor(table: Named, role: Omit<Role, 'names'>, candidates: read
   const question = { option, candidates: [...(candidates.length > 0 ? candidates : table.columns)] };
   if (candidates.length === 0) {
     const found = `No column of ${table.name} is named like one that holds ${holds}. Its columns are ${columnList(table)}`;
-    return new InputError('missing-role', `${found}. Add ${flagOf(option)} COLUMN.`, { question });
+    return new InputError('missing-role', `${found}. Add ${mention(option, 'COLUMN')}.`, { question });
   }
   const found = `Several columns of ${table.name} could hold ${holds}: ${listOf(candidates.map(quoted), 30)}`;
   const example = /^[\w.-]+$/.test(candidates[0]) ? candidates[0] : quoted(candidates[0]);
-  return new InputError('ambiguous-role', `${found}. Choose one, as in ${flagOf(option)} ${example}.`, { question });
+  return new InputError('ambiguous-role', `${found}. Choose one, as in ${mention(option, example)}.`, { question });
 }
 
 /** The column that a user named: exactly, or else whatever its case and punctuation, if only one fits. */
@@ -43,7 +44,7 @@ export function givenColumn(table: Named, option: string, given: string): string
   if (table.columns.includes(given)) return given;
   const alike = table.columns.filter((column) => columnKey(column) === columnKey(given));
   if (alike.length === 1 && columnKey(given) !== '') return alike[0];
-  const message = `${table.name} has no column ${quoted(given)} for ${flagOf(option)}. Its columns are ${columnList(table)}.`;
+  const message = `${table.name} has no column ${quoted(given)} for ${mention(option)}. Its columns are ${columnList(table)}.`;
   throw new InputError('unknown-column', message, { question: { option, candidates: [...table.columns] } });
 }
 

@@ -1,16 +1,82 @@
+// Groups from columns: names tidied, numbers cut into bands that include their lower end, and several intersected.
 import type { Categorical } from '../../core/columns.js';
 import { type Finding, info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted } from '../../core/words.js';
-import { isMissing } from '../../tables/cells.js';
+import { isMissing, parseNumber } from '../../tables/cells.js';
 import { countLevels, recode, renameLevels } from '../../tables/levels.js';
-import { checkLimit } from '../../tables/limits.js';
+import { checkLimit, limitOf } from '../../tables/limits.js';
 import { canonical, inNaturalOrder, spellingKey } from '../../tables/names.js';
+import type { DecimalMark, Table } from '../../tables/table.js';
 import type { RowRoles } from '../predictions.js';
-import type { Table } from '../../tables/table.js';
-import { asBands, cutIntoBands, cutPoints, isNoBands, isQuantity, levelNumbers, MISSING_GROUP } from './bands.js';
 import { givenColumn } from './find.js';
+import { isNamedCode, MOST_CODES } from './kinds.js';
 import { remember } from './rows.js';
+
+export const MISSING_GROUP = '(missing)';
+
+/** Each level's number (NaN where it is missing), or undefined if some level is no number. */
+function levelNumbers({ levels }: Categorical, mark: DecimalMark): Float64Array | undefined {
+  const values = new Float64Array(levels.length);
+  for (let code = 0; code < levels.length; code++) {
+    const value = parseNumber(levels[code], mark);
+    if (value === undefined) return undefined;
+    values[code] = value;
+  }
+  return levels.every(isMissing) ? undefined : values;
+}
+
+function isQuantity(column: string, values: Float64Array): boolean {
+  const present = values.filter((value) => !Number.isNaN(value));
+  return present.every(Number.isInteger) ? present.length > MOST_CODES && !isNamedCode(column) : present.length > 4;
+}
+
+/** No bands keeps every value as a group of its own. */
+const isNoBands = (bands: readonly number[] | undefined): boolean => bands?.length === 1 && bands[0] === 0;
+
+function equalCuts(column: Categorical, values: Float64Array, bands: number): number[] {
+  const counts = countLevels(column);
+  const sorted = new Float64Array(column.codes.length);
+  let rows = 0;
+  values.forEach((value, code) => Number.isFinite(value) && sorted.fill(value, rows, (rows += counts[code])));
+  const present = sorted.subarray(0, rows).sort();
+  const aboveLeast = present.find((value) => value > present[0]) ?? present[0] ?? 0;
+  // Rounded, so that the names are short and a report stores the very points that were used.
+  return Array.from({ length: bands - 1 }, (_, k) => {
+    const cut = Math.max(present[Math.floor(((k + 1) * rows) / bands)] ?? 0, aboveLeast);
+    return Number(cut.toPrecision(Number.isInteger(cut) ? 8 : 6));
+  });
+}
+
+/** The ascending cut points that `bands` asks for. */
+function cutPoints(column: Categorical, values: Float64Array, bands: readonly number[]): number[] {
+  if (bands.length === 1 && !(Number.isInteger(bands[0]) && bands[0] >= 2 && bands[0] <= limitOf('groups'))) {
+    const remedy = `For one cut point, give it twice: ${mention('bands', [bands[0], bands[0]])}.`;
+    throw new InputError(
+      'bad-bands',
+      `One number in ${mention('bands')} is how many bands, from 2 to ${limitOf('groups')}, or 0 for none. ${remedy}`,
+    );
+  }
+  return [...new Set(bands.length === 1 ? equalCuts(column, values, bands[0]) : bands)].sort((a, b) => a - b);
+}
+
+/** Cut points as the option holds them: a lone one is given twice, or it would be a count. */
+const asBands = (cuts: number[]): number[] => (cuts.length === 1 ? [cuts[0], cuts[0]] : cuts);
+
+function cutIntoBands(column: Categorical, values: Float64Array, cuts: number[]): Categorical {
+  const names = [
+    `under ${cuts[0]}`,
+    ...cuts.slice(1).map((cut, k) => `${cuts[k]} to under ${cut}`),
+    `${cuts.at(-1)} or more`,
+  ];
+  const nameOf = (value: number) =>
+    Number.isNaN(value) ? MISSING_GROUP : names[cuts.findLastIndex((cut) => cut <= value) + 1];
+  const renamed = Array.from(values, nameOf);
+  const used = new Set(renamed);
+  const order = [...names, MISSING_GROUP].filter((name) => used.has(name));
+  return renameLevels(column, renamed, order);
+}
 
 type GroupRoles = Pick<RowRoles, 'bands' | 'banded'> & { group: string[] };
 
@@ -70,10 +136,10 @@ function columnToCut(table: Table, roles: GroupRoles, text: Categorical[], byDef
   const choices = quantities.length > 0 || !bands ? quantities : numeric;
   if (choices.length > 1) {
     const found = `Only one group column can be cut into bands, and ${listOf(choices.map(quoted))} each hold numbers`;
-    throw new InputError('bad-bands', `${found}. Choose one with --banded, or band the others in ${table.name}.`);
+    throw new InputError('bad-bands', `${found}. Choose one with ${mention('banded')}, or band the others in ${table.name}.`);
   }
   if (bands && choices.length === 0 && (byDefault || !blank)) {
-    throw new InputError('bad-bands', `--bands needs a group column of ${table.name} that holds only numbers.`);
+    throw new InputError('bad-bands', `${mention('bands')} needs a group column of ${table.name} that holds only numbers.`);
   }
   const index = group.indexOf(choices[0]);
   return index < 0 ? undefined : { index, values: values[index]! };
@@ -96,7 +162,7 @@ async function readGroups(table: Table, given: GroupRoles, bandByDefault: boolea
       // Said whether or not the cut points were given, so that a rerun from resolved roles gives the same report.
       const text = `${quoted(group[k])} holds numbers, so it is cut into bands at ${listOf(cuts.map(String), 10)}.`;
       findings.push(
-        info('banded-group', `${text} Set --bands to other cut points, to a number of bands, or to 0 for none.`),
+        info('banded-group', `${text} Set ${mention('bands')} to other cut points, to a number of bands, or to 0 for none.`),
       );
       return cutIntoBands(column, cut.values, cuts);
     }

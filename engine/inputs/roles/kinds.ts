@@ -4,6 +4,9 @@ import { columnKey } from '../../tables/names.js';
 import type { DecimalMark, Table } from '../../tables/table.js';
 import type { Role } from './find.js';
 
+/** Whole numbers with more values than this are a quantity, and not codes. */
+export const MOST_CODES = 12;
+
 const words = (text: string) => text.split(' ');
 
 export const LABEL: Role = {
@@ -12,10 +15,13 @@ export const LABEL: Role = {
   // Some tools call the prediction "label", so the names that can only mean the truth come before it.
   names: words(
     'y_true true_label true_class ground_truth gold_label actual_label truth actual y_test ' +
-      'label labels target targets y gold class outcome true observed label_id class_id label_text answer_idx answer category',
+      'label labels target targets y gold class outcome true observed obs label_value label_id class_id label_text answer_idx answer category',
   ),
   suits: holdsClassNames,
 };
+
+/** Whether no tool gives this name to a prediction, as some do "label" and "class". */
+export const namesTruth = (column: string): boolean => /true|truth|gold|actual|target|obs|^y(test)?$/.test(columnKey(column));
 
 export const TIME: Role = {
   option: 'time',
@@ -23,14 +29,23 @@ export const TIME: Role = {
   names: words('time timestamp datetime date event_time created_at ts ds day t'),
 };
 
+const PREDICTED_CLASS =
+  /^((y|model)?(pred|predict|predicted|predictions?|hat)(label|class|y|value)?|(label|class)(pred|predicted)|argmax|top1)$/;
 const PREDICTION =
-  /^(y?(pred|predicted|predictions?|hat)(label|class|y|value)?|argmax|top1|(is)?correct|covered|confidence|(set)size|(prediction|pred|conformal)sets?)$/;
+  /^((is)?correct|covered|confidence|(set)size|(prediction|pred|conformal)sets?)$/;
 const ROW_NUMBER =
-  /^(\(column \d+\)|unnamed: ?\d+|\.\.\.\d+|__index_level_\d+__|index|idx|level_0|rows?|row[_. ]?(names?|n(um(ber)?|o))|#)$/i;
+  /^(\(column \d+\)|unnamed: ?\d+|\.\.\.\d+|__index_level_\d+__|index|idx|level_0|\.?rows?|row[_. ]?(names?|n(um(ber)?|o)|index|idx|id)|(inst(ance)? ?)?#)$/i;
 const IDENTIFIER = /(^|[^a-z])(uu|gu)?id$|^id[^a-z]|(^|[^a-z])(file_?name|path|url)$/i;
 const DATE = /^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ]|$)/;
 
-export const isPrediction = (column: string): boolean => PREDICTION.test(columnKey(column));
+const FOLD_NAME = /^(cv|k)?(fold|resample|bootstrap)(id|index|number|no)?$/;
+const FOLD_VALUE = /^(fold|resample|bootstrap|repeat|slice)[ _-]?\d+([ ._-]?rep\d+)?$/i;
+
+export const isPredictedClass = (column: string): boolean => PREDICTED_CLASS.test(columnKey(column));
+
+export const isPrediction = (column: string): boolean => isPredictedClass(column) || PREDICTION.test(columnKey(column));
+
+export const isRowNumber = (column: string): boolean => ROW_NUMBER.test(column);
 
 export const isIdentifier = (column: string): boolean =>
   ROW_NUMBER.test(column) || IDENTIFIER.test(column) || /[a-z](Id|ID)$/.test(column);
@@ -81,6 +96,12 @@ export function profileOf({ sample, columns, decimalMark }: Table, column: strin
   ));
 }
 
+/** Folds of a cross-validation, which are no people and no groups, whatever the column is called. */
+export function holdsFolds(table: Table, column: string): boolean {
+  const { cells } = profileOf(table, column);
+  return FOLD_NAME.test(columnKey(column)) || (cells.length > 0 && cells.every((cell) => FOLD_VALUE.test(cell)));
+}
+
 export function holdsNumberLists(table: Table, column: string): boolean {
   const { kind, cells } = profileOf(table, column);
   return kind === 'list' && cells.some((cell) => listEntries(cell)?.some((entry) => /^[-+.\d]/.test(entry)));
@@ -93,11 +114,11 @@ export function isFreeText(table: Table, column: string): boolean {
   return cells.length < 20 ? distinct === cells.length && distinct > 3 : distinct > 0.9 * cells.length;
 }
 
-/** The columns that are not taken for another role, are no prediction or identifier, and are not empty. */
+/** The columns that are not taken for another role, are no prediction, identifier or fold, and are not empty. */
 export function unclaimedColumns(table: Table, columns: readonly string[], taken: readonly unknown[]): string[] {
   const claimed = new Set(taken);
   return [...new Set(columns)].filter((column) => {
-    if (claimed.has(column) || isPrediction(column) || isIdentifier(column)) return false;
+    if (claimed.has(column) || isPrediction(column) || isIdentifier(column) || holdsFolds(table, column)) return false;
     const { cells, numbers } = profileOf(table, column);
     // R's read.csv and write.csv turn row names into a column X.
     return cells.length > 0 && !(column === 'X' && numbers.every((value, row) => value === row + 1));

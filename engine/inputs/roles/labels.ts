@@ -1,13 +1,79 @@
+// The true labels, and how the names in other columns are matched to them.
 import { NO_LABEL } from '../../core/columns.js';
 import { type Finding, info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted } from '../../core/words.js';
 import { isMissing } from '../../tables/cells.js';
 import { levelFaults, refuseFaults } from '../../tables/faults.js';
 import { countLevels, recode } from '../../tables/levels.js';
-import { nameFinder, shown } from '../../tables/names.js';
+import { canonical, nameFinder, shown } from '../../tables/names.js';
 import type { Table } from '../../tables/table.js';
+import { parseSet } from '../set-cell.js';
+import { findColumn, requireColumn } from './find.js';
+import { isPredictedClass, LABEL, profileOf } from './kinds.js';
 import { remember } from './rows.js';
+
+function severalLabels(table: Table, found: string): InputError {
+  const ways = `Audit one class at a time, with a label of yes or no and that class's probability; or bound the share of labels that are missed with \`risk\`, with a row for each case and label.`;
+  return new InputError('multi-label', `${table.name} is a multi-label file: ${found}. A prediction set is for one true label in each row. ${ways}`);
+}
+
+/** Columns such as y_cat and y_dog beside p_cat and p_dog, that mark several classes in some row. */
+function refuseIndicators(table: Table): void {
+  const marks = table.columns.filter((column) => {
+    const name = /^(?:y|y_?true|true|labels?|target|is|has)[_. ](.+)$/i.exec(column)?.[1];
+    const hasScore = name && table.columns.some((other) => other !== column && other.endsWith(name));
+    return hasScore && profileOf(table, column).cells.every((cell) => /^(0|1|true|false)$/.test(canonical(cell)));
+  });
+  const fields = marks.map((column) => table.columns.indexOf(column));
+  if (!table.sample.some((row) => fields.filter((field) => /^(1|true)$/.test(canonical(row[field]))).length > 1)) return;
+  throw severalLabels(table, `${listOf(marks.map(quoted))} mark several classes in one row`);
+}
+
+/** A list under a name such as "labels" is a model's classes, if another column could be the truth. */
+export function findLabel(table: Table, given: string | undefined, taken: readonly unknown[]): string {
+  const named = findColumn(table, LABEL, given, taken);
+  if (named === undefined) refuseIndicators(table);
+  const isList = named !== undefined && given === undefined && profileOf(table, named).kind === 'list';
+  return (isList ? findColumn(table, LABEL, given, [...taken, named]) : undefined) ?? requireColumn(table, LABEL, given, taken);
+}
+
+export const firstLabels = (table: Table, label: string): string[] =>
+  [...new Set(profileOf(table, label).cells.map(canonical))].filter((cell) => !isMissing(cell));
+
+/** Other columns that hold the same classes as the label, and are named like a label or a prediction, or hold words. */
+export function columnsOfClasses(table: Table, free: readonly string[], labels: string[]): string[] {
+  const find = nameFinder(labels);
+  const areCodes = labels.every((label) => /^(-?\d+|true|false|yes|no|y|n)$/i.test(label));
+  const fitting = free.filter((column) => {
+    if (areCodes && !isPredictedClass(column) && !findColumn({ name: table.name, columns: [column] }, LABEL)) return false;
+    const { cells } = profileOf(table, column);
+    return find(cells[0] ?? '') !== undefined && cells.filter((cell) => find(cell) !== undefined).length > 0.9 * cells.length;
+  });
+  return [...fitting.filter(isPredictedClass), ...fitting.filter((column) => !isPredictedClass(column))];
+}
+
+/** Names without as much of what they all start and end with as makes most of them `labels`: LABEL_0 is 0, and "low (conf)" is low. */
+export function asClasses(names: string[], labels: readonly string[]): string[] {
+  const find = nameFinder(labels);
+  const shared = (at: (name: string, k: number) => string | undefined) => {
+    let length = 0;
+    while (names.every((name) => length < name.length - 1 && at(name, length) === at(names[0], length))) length++;
+    return names.length > 1 ? length : 0;
+  };
+  const [starts, ends] = [shared((name, k) => name[k]), shared((name, k) => name.at(-1 - k))];
+  let best = { names: names.map(canonical), found: 0 };
+  for (let start = 0; start <= starts; start++) {
+    for (let end = 0; end <= ends; end++) {
+      const cut = names.map((name) => canonical(name.slice(start, name.length - end)));
+      const found = cut.map(find);
+      const total = found.filter((k) => k !== undefined).length;
+      if (total > best.found) best = { names: cut.map((name, k) => labels[found[k]!] ?? name), found: total };
+    }
+  }
+  return best.names;
+}
 
 /** The labels that occur. A word such as "None" counts only if `keepWords`, since it may well be a class. */
 export async function labelsIn(table: Table, label: string, keepWords = false): Promise<string[]> {
@@ -27,14 +93,24 @@ export function matchLabels(table: Table, label: string, classes: string[], numb
     const complaints = column.levels.map((level, code) =>
       found[code] !== undefined || isMissing(level) ? undefined : `the label ${shown(level)} has no probabilities`,
     );
+    const isClass = (name: string) => find(name) !== undefined;
+    const several = column.levels.find((level, code) => {
+      const members = complaints[code] ? parseSet(level, isClass) : [];
+      return members.length > 1 && members.every((name) => isClass(name) || /^[01]$/.test(name));
+    });
+    if (several !== undefined) throw severalLabels(table, `${quoted(label)} holds lists such as ${shown(several)}`);
+    const named = `The classes are ${listOf(classes.map(quoted), 12)}.`;
+    const unrelated = `${named} None is a label, so these may be the probabilities of something else, such as of belonging to a group: name the model's own with ${mention('probabilities')}, or its classes, in order, with ${mention('classes')}.`;
     const remedy = numbered
-      ? `The values have no names, so their classes are 0 to ${classes.length - 1}. Name them in order with --classes.`
-      : `The classes are ${listOf(classes.map(quoted), 12)}. Correct the label, or give its class a column.`;
+      ? `The values have no names, so their classes are 0 to ${classes.length - 1}. Name them in order with ${mention('classes')}.`
+      : found.every((code) => code === undefined)
+        ? unrelated
+        : `${named} Correct the label, or give its class a column.`;
     await refuseFaults(table, levelFaults(column.codes, complaints, label), 'unknown-label', remedy);
 
     const blank = countLevels(column).reduce((total, rows, code) => total + (found[code] === undefined ? rows : 0), 0);
     if (blank === column.codes.length) {
-      const message = `The column ${quoted(label)} of ${table.name} is blank. Fill in the true labels, or set --label.`;
+      const message = `The column ${quoted(label)} of ${table.name} is blank. Fill in the true labels, or set ${mention('label')}.`;
       throw new InputError('no-labels', message);
     }
     const text = `${quoted(label)} is blank in ${plural(blank, 'row')}. A row with no label counts in no figure.`;

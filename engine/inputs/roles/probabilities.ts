@@ -1,9 +1,12 @@
 // From the numbers in a file to probabilities. A row's result depends on that row alone.
-import type { Matrix } from '../../core/columns.js';
+import type { Categorical, Matrix } from '../../core/columns.js';
 import { type Finding, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
+import { ALWAYS_CLOSE, rowDivisor } from '../../core/probabilities.js';
 import { count, plural } from '../../core/words.js';
 import { addFault, type Faults, noFaults, refuseFaults } from '../../tables/faults.js';
 import type { Table } from '../../tables/table.js';
+import type { PredictionRoles } from '../predictions.js';
 
 /** Where a matrix came from, for messages. */
 export interface Origin {
@@ -12,21 +15,31 @@ export interface Origin {
   columnOf: (k: number) => string | undefined;
 }
 
-export interface Prepared {
+export interface Probabilities {
   probabilities: Matrix;
   findings: Finding[];
 }
 
-/** What 16-bit floats lose. */
-const ALWAYS_CLOSE = 0.005;
-const NEVER_CLOSE = 0.05;
+export interface ClassScores extends Probabilities {
+  /** In natural order. */
+  classes: string[];
+  /** The same, as the file has them. */
+  fileOrder?: string[];
+  /** Whether nothing named the classes, so that they are numbered from 0. */
+  numbered?: boolean;
+  /** What was inferred from these rows, and must hold for new ones too. */
+  roles?: Pick<PredictionRoles, 'classes' | 'percent' | 'outOf' | 'scoreLabels'>;
+}
 
-/** Whether rounding to as many decimals as this row shows can explain how far its sum is from `total`. */
-function roundsTo(total: number, sum: number, row: Matrix['values']): boolean {
-  const off = Math.abs(sum / total - 1);
-  if (off <= ALWAYS_CLOSE || off > NEVER_CLOSE) return off <= ALWAYS_CLOSE;
-  const onGrid = (steps: number) => row.every((value) => Math.abs((((value / total) * steps + 0.5) % 1) - 0.5) < 1e-3);
-  return [100, 1000, 10_000].some((steps) => off <= row.length / (2 * steps) + 1e-9 && onGrid(steps));
+/** What is known of the classes from outside the score columns. */
+export interface ClassHints extends Pick<PredictionRoles, 'percent' | 'outOf' | 'scoreLabels'> {
+  /** The `classes` option. */
+  given?: readonly string[];
+  labels: () => Promise<string[]>;
+  /** New rows have none. */
+  labelColumn?: Categorical;
+  /** A column that seems to hold the model's own choice of class. */
+  predicted?: { column: string; classes: Categorical };
 }
 
 class CellFaults {
@@ -43,11 +56,13 @@ class CellFaults {
     addFault(faults, row, k === undefined ? undefined : this.origin.columnOf(k), what);
   }
 
-  async refuse(): Promise<void> {
+  /** `blank` says what to write in an empty cell. Negative values come first, since they change what that is. */
+  async refuse(blank: string): Promise<void> {
     const refuse = (faults: Faults, code: string, remedy: string) =>
       refuseFaults(this.origin.table, faults, code, remedy);
-    await refuse(this.#empty, 'empty-probability', 'Fill it in, with 0 if that is what it means, or remove the row.');
-    await refuse(this.#negative, 'negative-probability', 'If these are logits or log-probabilities, use --logits.');
+    const asLogits = `If these are logits or log-probabilities, use ${mention('logits')}.`;
+    await refuse(this.#negative, 'negative-probability', asLogits);
+    await refuse(this.#empty, 'empty-probability', `Fill it in${blank}, or remove the row.`);
     await refuse(this.#other, 'bad-probability', 'Correct or remove the row.');
   }
 }
@@ -74,37 +89,35 @@ function unusualRows({ values, rows, columns }: Matrix): number[] {
 }
 
 /** Rows that sum to 1 within rounding stay exactly as they are, so that ties survive. */
-export async function fromScores(matrix: Matrix, origin: Origin): Promise<Prepared> {
+export async function fromScores(matrix: Matrix, origin: Origin): Promise<Probabilities> {
   const faults = new CellFaults(origin);
   const { columns } = matrix;
   let values = matrix.values;
   const scaled = { rows: 0, least: Infinity, most: 0 };
   for (const row of unusualRows(matrix)) {
     const scores = matrix.values.subarray(row * columns, (row + 1) * columns);
-    let sum = 0;
-    for (let k = 0; k < columns; k++) {
-      if (!(scores[k] >= 0 && scores[k] < Infinity)) faults.add(row, k, scores[k]);
-      sum += scores[k] < 0 ? NaN : scores[k];
+    const sum = rowDivisor(scores);
+    if (Number.isNaN(sum)) {
+      scores.forEach((score, k) => (score >= 0 && score < Infinity) || faults.add(row, k, score));
+      if (scores.every((score) => score === 0)) faults.add(row, undefined, 0, 'every probability is 0');
     }
-    if (sum === 0) faults.add(row, undefined, 0, 'every probability is 0');
-    if (!(sum > 0) || roundsTo(1, sum, scores)) continue;
-    const inPercent = roundsTo(100, sum, scores);
+    if (Number.isNaN(sum) || sum === 1) continue;
     if (values === matrix.values) values = values.slice();
-    for (let k = 0; k < columns; k++) values[row * columns + k] = scores[k] / (inPercent ? 100 : sum);
-    if (inPercent) continue;
+    for (let k = 0; k < columns; k++) values[row * columns + k] = scores[k] / sum;
+    if (sum === 100) continue;
     [scaled.least, scaled.most] = [Math.min(scaled.least, sum), Math.max(scaled.most, sum)];
     scaled.rows++;
   }
-  await faults.refuse();
+  await faults.refuse(', with 0 if that is what it means');
   const [least, most] = [scaled.least, scaled.most].map((sum) => Number(sum.toPrecision(3)));
   const text =
     `The scores of ${count(scaled.rows)} of ${plural(matrix.rows, 'row')} do not sum to 1 (their sums run from ${least} to ${most}), ` +
-    'so each was divided by its sum. Check that no class is missing; if they are logits, use --logits.';
+    `so each was divided by its sum. Check that no class is missing; if they are logits, use ${mention('logits')}.`;
   return { probabilities: { ...matrix, values }, findings: scaled.rows > 0 ? [warning('normalised', text)] : [] };
 }
 
 /** The softmax of each row. Classes at +∞ share all the probability. */
-export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Prepared> {
+export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Probabilities> {
   const faults = new CellFaults(origin);
   const { rows, columns } = matrix;
   const values = matrix.values.slice();
@@ -121,19 +134,15 @@ export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Prepar
       sum += weights[k] = values[start + k] === top ? 1 : Math.exp(values[start + k] - top);
     for (let k = 0; k < columns; k++) values[start + k] = weights[k] / sum;
   }
-  await faults.refuse();
+  await faults.refuse(', with -inf if the class has no chance');
   return { probabilities: { values, rows, columns }, findings: [] };
 }
 
-/** One stray value above 1 is a mistake, and not a sign of percentages. */
-export const arePercentages = (scores: Float64Array): boolean =>
-  2 * scores.filter((score) => score > 1).length > scores.filter((score) => score > 0).length;
-
-/** Two classes from the logit of the one at index `positive`, or its probability out of 1 or 100. */
+/** Two classes from the logit of the one that `classOf` gives for each row, or its probability out of `scale`. */
 export async function fromOneColumn(
   scores: Float64Array,
-  scale: 'logit' | 1 | 100,
-  positive: number,
+  scale: 'logit' | number,
+  classOf: (row: number) => number,
   origin: Origin,
 ): Promise<Matrix> {
   const faults = new CellFaults(origin);
@@ -141,10 +150,10 @@ export async function fromOneColumn(
   scores.forEach((score, row) => {
     const p = scale === 'logit' ? 1 / (1 + Math.exp(-score)) : score / scale;
     if (!(p >= 0 && p <= 1)) faults.add(row, 0, score);
-    values[2 * row + positive] = p;
+    values[2 * row + classOf(row)] = p;
     // Rounded, so that 1 - 0.7 ties with a 0.3 in another row, as it would in a file with both columns.
-    values[2 * row + 1 - positive] = Math.round((1 - p) * 1e15) / 1e15;
+    values[2 * row + 1 - classOf(row)] = Math.round((1 - p) * 1e15) / 1e15;
   });
-  await faults.refuse();
+  await faults.refuse('');
   return { values, rows: scores.length, columns: 2 };
 }
