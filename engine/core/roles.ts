@@ -5,7 +5,9 @@ export const isPrefixOption = ({ name }: OptionInfo): boolean => name === 'proba
 
 /** It says how to read the file, and so holds for every analysis of that file. */
 export const isRoleOption = (option: OptionInfo): boolean =>
-  option.names !== undefined || isPrefixOption(option) || ['bands', 'banded', 'classes', 'percent', 'outOf', 'where'].includes(option.name);
+  option.names !== undefined ||
+  isPrefixOption(option) ||
+  ['bands', 'banded', 'classes', 'percent', 'outOf', 'where'].includes(option.name);
 
 /** Several columns as one value of `probabilities` or `logits`. */
 export const joinColumns = (columns: readonly string[]): string =>

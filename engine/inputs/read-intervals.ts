@@ -112,7 +112,12 @@ export async function readIntervals(
   const prefix = folds ? findFoldPrefix(main, folds.levels, given.foldPredictions) : '';
   const foldColumns = folds && prefix ? folds.levels.map((name) => prefix + name) : [];
   const taken = [...alsoTaken, fold, ...foldColumns, ...(folds && split ? [split] : [])];
-  const facts = await readRowFacts(table, folds ? { ...given, split: '' } : given, { numbers: [label, ...own], taken }, uses);
+  const facts = await readRowFacts(
+    table,
+    folds ? { ...given, split: '' } : given,
+    { numbers: [label, ...own], taken },
+    uses,
+  );
 
   const findings = [...facts.findings];
   const parts = folds ? Uint8Array.from(folds.codes, (code) => (code < 0 ? Part.test : Part.calibration)) : facts.parts;

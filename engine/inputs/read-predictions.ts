@@ -38,25 +38,39 @@ function isWinning(table: Rows, scores: Scores): boolean {
 }
 
 /** Which columns hold the label and the scores. It reads no numbers but the first rows'. */
-export async function findPredictionColumns(table: Rows, given: PredictionRoles, alsoTaken: string[] = []): Promise<PredictionColumns> {
+export async function findPredictionColumns(
+  table: Rows,
+  given: PredictionRoles,
+  alsoTaken: string[] = [],
+): Promise<PredictionColumns> {
   const others = [...alsoTaken, ...(given.group ?? []), given.split, given.unit, given.weight, given.key];
   const label = findLabel(table, given.label, [...others, given.scoreLabels]);
   const free = table.columns.filter((column) => column !== label && !others.includes(column));
   const key = [given.probabilities, given.logits, given.scoreLabels, label, free.join('\n')];
   return remember(table, 'prediction columns', [...key, given.label], async () => {
     const first = firstLabels(table, label);
-    const scores = await findScores({ table, free, firstLabels: first, labels: () => labelsIn(table, label, true) }, given);
+    const scores = await findScores(
+      { table, free, firstLabels: first, labels: () => labelsIn(table, label, true) },
+      given,
+    );
     checkCalibrationClasses(table, scores);
     const shared = free.filter((column) => table.files?.[1].columns.includes(column) ?? true);
-    const rivals = columnsOfClasses(table, shared, first).filter((column) => !('column' in scores && column === scores.column));
+    const rivals = columnsOfClasses(table, shared, first).filter(
+      (column) => !('column' in scores && column === scores.column),
+    );
     const named = rivals.find(isPredictedClass);
-    if (named !== undefined || rivals.length !== 1 || !isWinning(table, scores) || scores.named) return { label, scores, rivals, predicted: named };
+    if (named !== undefined || rivals.length !== 1 || !isWinning(table, scores) || scores.named)
+      return { label, scores, rivals, predicted: named };
     // One of the two columns is the prediction, and their agreement cannot tell which.
     if (given.label !== undefined || namesTruth(label)) return { label, scores, rivals, predicted: rivals[0] };
     const found = `In ${table.name}, ${quoted(scores.value)} seems to be the predicted class's score, and ${listOf([label, rivals[0]].map(quoted))} both hold classes`;
-    throw new InputError('ambiguous-role', `${found}. Which is the true label? Choose one, as in ${mention('label', rivals[0])}.`, {
-      question: { option: 'label', candidates: [rivals[0], label] },
-    });
+    throw new InputError(
+      'ambiguous-role',
+      `${found}. Which is the true label? Choose one, as in ${mention('label', rivals[0])}.`,
+      {
+        question: { option: 'label', candidates: [rivals[0], label] },
+      },
+    );
   });
 }
 
@@ -72,11 +86,19 @@ function classOrder({ classes, fileOrder }: ClassScores, given: string[] = []): 
 function refuseDecisions(table: Rows, scores: Scores, { probabilities: { values, rows } }: ClassScores): void {
   if (scores.kind !== 'single' || rows < 20 || !values.every((value) => value === 0 || value === 1)) return;
   const found = `${quoted(scores.column)} of ${table.name} holds only 0 and 1: these are decisions, and sets need probabilities`;
-  throw new InputError('decisions-only', `${found}. Compare the decisions with \`parity\` and ${mention('decision', scores.column)}, or save the model's probabilities.`);
+  throw new InputError(
+    'decisions-only',
+    `${found}. Compare the decisions with \`parity\` and ${mention('decision', scores.column)}, or save the model's probabilities.`,
+  );
 }
 
 /** Labels, probabilities and row facts. `alsoTaken` are columns that the analysis uses for something else. */
-export async function readPredictions(inputs: Inputs, given: PredictionRoles, alsoTaken: string[] = [], uses: Uses = {}): Promise<ReadPredictions> {
+export async function readPredictions(
+  inputs: Inputs,
+  given: PredictionRoles,
+  alsoTaken: string[] = [],
+  uses: Uses = {},
+): Promise<ReadPredictions> {
   const table = await openRows(inputs, given);
   const { label, scores, rivals, predicted: choice } = await findPredictionColumns(table, given, alsoTaken);
   const request = scoreRequest(table, scores);
@@ -91,8 +113,24 @@ export async function readPredictions(inputs: Inputs, given: PredictionRoles, al
   refuseDecisions(table, scores, read);
   const { classes, probabilities } = read;
   const { labels, findings } = await matchLabels(table, label, classes, read.numbered);
-  const roles = { ...facts.roles, label, [scores.option]: scores.value, ...(given.classes && { classes: given.classes }), ...read.roles };
-  const predictions = { ...facts, table, classes, classOrder: classOrder(read, given.classes), probabilities, labels, roles };
-  const doubts = checkReading({ ...predictions, file: table.name, rivals, predicted }, given);
+  const roles = {
+    ...facts.roles,
+    label,
+    [scores.option]: scores.value,
+    ...(given.classes && { classes: given.classes }),
+    ...read.roles,
+  };
+  const predictions = {
+    ...facts,
+    table,
+    classes,
+    classOrder: classOrder(read, given.classes),
+    probabilities,
+    labels,
+    roles,
+  };
+  const isNamed = scores.named || (scores.kind === 'columns' && !/^\d+$/.test(scores.columns[0].name));
+  const leading = isNamed ? [] : scores.kind === 'single' ? classes : [(read.fileOrder ?? classes)[0]];
+  const doubts = checkReading({ ...predictions, file: table.name, leading, rivals, predicted }, given);
   return { ...predictions, findings: [...facts.findings, ...read.findings, ...findings, ...doubts] };
 }

@@ -86,7 +86,9 @@ async function measureSets(table: Rows, label: string | undefined, column: strin
 
   const classes = inNaturalOrder([...new Set([...members, ...names.filter((name) => !isMissing(name))])]);
   checkLimit('classes', classes.length, `The column ${quoted(column)} of ${table.name}`);
-  const { labels, findings } = isLabelled ? await matchLabels(table, label!, classes) : { labels: cells.codes.map(() => NO_LABEL), findings: [] };
+  const { labels, findings } = isLabelled
+    ? await matchLabels(table, label!, classes)
+    : { labels: cells.codes.map(() => NO_LABEL), findings: [] };
   const sizes = cells.codes.map((code) => sets[code].length);
   const covered = new Uint8Array(labels.length);
   labels.forEach(
@@ -110,7 +112,8 @@ async function measureTallies(table: Rows, label: string | undefined, size: stri
   const faults = noFaults();
   labels.forEach((code, row) => {
     const cell = canonical(levels[codes[row]]);
-    if (code !== NO_LABEL && !/^(0|1|true|false)$/.test(cell)) addFault(faults, row, hit, `${shown(cell)} is not 0 or 1`);
+    if (code !== NO_LABEL && !/^(0|1|true|false)$/.test(cell))
+      addFault(faults, row, hit, `${shown(cell)} is not 0 or 1`);
     covered[row] = +(code !== NO_LABEL && IN_MASK.test(cell));
   });
   await refuseFaults(table, faults, 'bad-hit', 'A row with a label needs a hit of 0 or 1.');
@@ -148,6 +151,12 @@ export async function readSets<Roles extends SetRoles>(
     table,
     counts: count === undefined ? undefined : await readAmounts(table, count, 'count'),
     findings: [...facts.findings, ...measured.findings],
-    roles: { ...facts.roles, label: label ?? '', sets, ...(count && { count }), ...(given.classes && { classes: given.classes }) },
+    roles: {
+      ...facts.roles,
+      label: label ?? '',
+      sets,
+      ...(count && { count }),
+      ...(given.classes && { classes: given.classes }),
+    },
   };
 }

@@ -16,6 +16,8 @@ const MOST_VALUES = 2_000_000;
 
 export interface Reading extends Predictions {
   file: string;
+  /** The classes whose scores could in truth be the winner's: those that came first, under no name but a number. */
+  leading: string[];
   /** Other columns that hold the same classes as the label. */
   rivals: string[];
   predicted?: { column: string; classes: Categorical };
@@ -81,7 +83,9 @@ function doubtScores(reading: Reading, sample: Sample, shares: Float64Array, lea
   const question = { option, candidates: [roles[option]!] };
   const remedy = `Check which column is which class, or name the classes in order with ${mention('classes')}.`;
   const predictedClass = predicted?.classes.levels.map(nameFinder(classes));
-  const ofPredicted = predicted ? swappedClasses(sample, ({ row }) => predictedClass![predicted.classes.codes[row]]) : [];
+  const ofPredicted = predicted
+    ? swappedClasses(sample, ({ row }) => predictedClass![predicted.classes.codes[row]])
+    : [];
   const swaps = ofPredicted.length > 0 || lead < -SURELY ? ofPredicted : swappedClasses(sample, ({ label }) => label);
   if (swaps.length > 0) {
     const witness = ofPredicted.length > 0 ? predicted!.column : roles.label!;
@@ -97,7 +101,8 @@ function doubtScores(reading: Reading, sample: Sample, shares: Float64Array, lea
   const claimed = sample.reduce((sum, { scores }) => sum + scores[top], 0) / sample.length;
   const overclaims = claimed - shares[top] > Math.max(0.15, (SURELY * 0.5) / Math.sqrt(sample.length));
   const varies = sample.some(({ scores }) => scores[top] !== sample[0].scores[top]);
-  if (!overclaims || !varies || !sample.every(({ scores }) => scores[top] >= Math.max(...scores))) return undefined;
+  const alwaysWins = sample.every((one) => one.scores[top] === one.scores[one.top]);
+  if (!reading.leading.includes(classes[top]) || !overclaims || !varies || !alwaysWins) return undefined;
   const found = `${quoted(classes[top])} is likeliest in every row, yet is the label in only ${percent(shares[top], 0)}`;
   const text = `${found}, so the scores may be the predicted class's, or sorted by rank. If so, name the column that holds their classes with ${mention('scoreLabels')}.`;
   return { code: 'scores-by-rank', text, question };
@@ -132,12 +137,14 @@ export function checkReading(reading: Reading, given: Predictions['roles']): Fin
   const lead = leadOverChance(sample, shares);
   const doubt = doubtLabel(reading, sample) ?? doubtScores(reading, sample, shares, lead);
   if (!doubt) {
-    const text = 'These rows do not show that the model beats chance. Check that the scores belong to these rows and classes.';
+    const text =
+      'These rows do not show that the model beats chance. Check that the scores belong to these rows and classes.';
     return lead < 1.645 ? [warning('weak-model', text)] : [];
   }
   const { code, text, question } = doubt;
   const option = question.option as 'label' | 'probabilities' | 'logits';
-  if (given[option] !== undefined || (option === 'label' && namesTruth(reading.roles.label!))) return [warning(code, text)];
+  if (given[option] !== undefined || (option === 'label' && namesTruth(reading.roles.label!)))
+    return [warning(code, text)];
   const asItIs = `To go on as it is, add ${mention(option, reading.roles[option])}.`;
   throw new InputError(code, `${reading.file}: ${text} ${asItIs}`, { question });
 }

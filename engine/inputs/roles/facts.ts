@@ -147,7 +147,10 @@ export async function readAmounts(rows: Table, column: string, option: 'weight' 
   values.forEach((value, row) => {
     if (value < 0 || (option === 'count' && value % 1)) addFault(faults, row, column, `${value} is not a ${option}`);
   });
-  const remedy = option === 'count' ? 'Counts are whole numbers, from 0.' : `Correct it, or add ${mention('weight', '')} to use no weights.`;
+  const remedy =
+    option === 'count'
+      ? 'Counts are whole numbers, from 0.'
+      : `Correct it, or add ${mention('weight', '')} to use no weights.`;
   await refuseFaults(rows, faults, `bad-${option}`, remedy);
   if (option === 'count' || values.some((value) => value > 0)) return values;
   throw new InputError('bad-weight', `Every weight in ${quoted(column)} of ${rows.name} is 0.`);
@@ -156,7 +159,9 @@ export async function readAmounts(rows: Table, column: string, option: 'weight' 
 /** A bare "weight" may be a body's, so it is only pointed out, and only where it could be used. */
 function unusedWeights(rows: Rows, { group }: RowColumns, usable: boolean): Finding[] {
   const names = [...WEIGHT.names.map(columnKey), ...(usable ? ['weight', 'weights', 'wt', 'wgt', 'fnlwgt'] : [])];
-  const column = sharedColumns(rows, group).find((name) => names.includes(columnKey(name)) && profileOf(rows, name).kind === 'number');
+  const column = sharedColumns(rows, group).find(
+    (name) => names.includes(columnKey(name)) && profileOf(rows, name).kind === 'number',
+  );
   if (column === undefined) return [];
   const text = usable
     ? `Every row counts alike. If ${quoted(column)} holds sample weights, add ${mention('weight', column)}: the figures may change much.`
@@ -191,7 +196,12 @@ function refuseMembership(rows: Rows, group: string[], given: RowRoles): void {
 }
 
 /** The facts of any table of rows. The reader's `own` columns are read in the same pass, and then cost it nothing. */
-export async function readRowFacts(rows: Rows, given: RowRoles, own: OwnColumns = {}, uses: Uses = {}): Promise<ResolvedFacts> {
+export async function readRowFacts(
+  rows: Rows,
+  given: RowRoles,
+  own: OwnColumns = {},
+  uses: Uses = {},
+): Promise<ResolvedFacts> {
   const columns = await findRowColumns(rows, given, own, uses);
   const { group, split, unit, key, weight, time, taken } = columns;
   refuseMembership(rows, group, given);

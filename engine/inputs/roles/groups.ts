@@ -136,10 +136,16 @@ function columnToCut(table: Table, roles: GroupRoles, text: Categorical[], byDef
   const choices = quantities.length > 0 || !bands ? quantities : numeric;
   if (choices.length > 1) {
     const found = `Only one group column can be cut into bands, and ${listOf(choices.map(quoted))} each hold numbers`;
-    throw new InputError('bad-bands', `${found}. Choose one with ${mention('banded')}, or band the others in ${table.name}.`);
+    throw new InputError(
+      'bad-bands',
+      `${found}. Choose one with ${mention('banded')}, or band the others in ${table.name}.`,
+    );
   }
   if (bands && choices.length === 0 && (byDefault || !blank)) {
-    throw new InputError('bad-bands', `${mention('bands')} needs a group column of ${table.name} that holds only numbers.`);
+    throw new InputError(
+      'bad-bands',
+      `${mention('bands')} needs a group column of ${table.name} that holds only numbers.`,
+    );
   }
   const index = group.indexOf(choices[0]);
   return index < 0 ? undefined : { index, values: values[index]! };
@@ -162,7 +168,10 @@ async function readGroups(table: Table, given: GroupRoles, bandByDefault: boolea
       // Said whether or not the cut points were given, so that a rerun from resolved roles gives the same report.
       const text = `${quoted(group[k])} holds numbers, so it is cut into bands at ${listOf(cuts.map(String), 10)}.`;
       findings.push(
-        info('banded-group', `${text} Set ${mention('bands')} to other cut points, to a number of bands, or to 0 for none.`),
+        info(
+          'banded-group',
+          `${text} Set ${mention('bands')} to other cut points, to a number of bands, or to 0 for none.`,
+        ),
       );
       return cutIntoBands(column, cut.values, cuts);
     }

@@ -21,7 +21,8 @@ export const LABEL: Role = {
 };
 
 /** Whether no tool gives this name to a prediction, as some do "label" and "class". */
-export const namesTruth = (column: string): boolean => /true|truth|gold|actual|target|obs|^y(test)?$/.test(columnKey(column));
+export const namesTruth = (column: string): boolean =>
+  /true|truth|gold|actual|target|obs|^y(test)?$/.test(columnKey(column));
 
 export const TIME: Role = {
   option: 'time',
@@ -31,8 +32,7 @@ export const TIME: Role = {
 
 const PREDICTED_CLASS =
   /^((y|model)?(pred|predict|predicted|predictions?|hat)(label|class|y|value)?|(label|class)(pred|predicted)|argmax|top1)$/;
-const PREDICTION =
-  /^((is)?correct|covered|confidence|(set)size|(prediction|pred|conformal)sets?)$/;
+const PREDICTION = /^((is)?correct|covered|confidence|(set)size|(prediction|pred|conformal)sets?)$/;
 const ROW_NUMBER =
   /^(\(column \d+\)|unnamed: ?\d+|\.\.\.\d+|__index_level_\d+__|index|idx|level_0|\.?rows?|row[_. ]?(names?|n(um(ber)?|o)|index|idx|id)|(inst(ance)? ?)?#)$/i;
 const IDENTIFIER = /(^|[^a-z])(uu|gu)?id$|^id[^a-z]|(^|[^a-z])(file_?name|path|url)$/i;

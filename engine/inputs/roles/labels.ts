@@ -16,7 +16,10 @@ import { remember } from './rows.js';
 
 function severalLabels(table: Table, found: string): InputError {
   const ways = `Audit one class at a time, with a label of yes or no and that class's probability; or bound the share of labels that are missed with \`risk\`, with a row for each case and label.`;
-  return new InputError('multi-label', `${table.name} is a multi-label file: ${found}. A prediction set is for one true label in each row. ${ways}`);
+  return new InputError(
+    'multi-label',
+    `${table.name} is a multi-label file: ${found}. A prediction set is for one true label in each row. ${ways}`,
+  );
 }
 
 /** Columns such as y_cat and y_dog beside p_cat and p_dog, that mark several classes in some row. */
@@ -27,7 +30,8 @@ function refuseIndicators(table: Table): void {
     return hasScore && profileOf(table, column).cells.every((cell) => /^(0|1|true|false)$/.test(canonical(cell)));
   });
   const fields = marks.map((column) => table.columns.indexOf(column));
-  if (!table.sample.some((row) => fields.filter((field) => /^(1|true)$/.test(canonical(row[field]))).length > 1)) return;
+  if (!table.sample.some((row) => fields.filter((field) => /^(1|true)$/.test(canonical(row[field]))).length > 1))
+    return;
   throw severalLabels(table, `${listOf(marks.map(quoted))} mark several classes in one row`);
 }
 
@@ -36,7 +40,10 @@ export function findLabel(table: Table, given: string | undefined, taken: readon
   const named = findColumn(table, LABEL, given, taken);
   if (named === undefined) refuseIndicators(table);
   const isList = named !== undefined && given === undefined && profileOf(table, named).kind === 'list';
-  return (isList ? findColumn(table, LABEL, given, [...taken, named]) : undefined) ?? requireColumn(table, LABEL, given, taken);
+  return (
+    (isList ? findColumn(table, LABEL, given, [...taken, named]) : undefined) ??
+    requireColumn(table, LABEL, given, taken)
+  );
 }
 
 export const firstLabels = (table: Table, label: string): string[] =>
@@ -47,9 +54,12 @@ export function columnsOfClasses(table: Table, free: readonly string[], labels: 
   const find = nameFinder(labels);
   const areCodes = labels.every((label) => /^(-?\d+|true|false|yes|no|y|n)$/i.test(label));
   const fitting = free.filter((column) => {
-    if (areCodes && !isPredictedClass(column) && !findColumn({ name: table.name, columns: [column] }, LABEL)) return false;
+    if (areCodes && !isPredictedClass(column) && !findColumn({ name: table.name, columns: [column] }, LABEL))
+      return false;
     const { cells } = profileOf(table, column);
-    return find(cells[0] ?? '') !== undefined && cells.filter((cell) => find(cell) !== undefined).length > 0.9 * cells.length;
+    return (
+      find(cells[0] ?? '') !== undefined && cells.filter((cell) => find(cell) !== undefined).length > 0.9 * cells.length
+    );
   });
   return [...fitting.filter(isPredictedClass), ...fitting.filter((column) => !isPredictedClass(column))];
 }

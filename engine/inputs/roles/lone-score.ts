@@ -82,7 +82,8 @@ function inferScale(table: Table, column: string, values: Float64Array, labels: 
   const mean = values.reduce((sum, value) => sum + (value || 0), 0) / values.length / 100;
   const fitsShare = countLevels(labels).some((rows) => Math.abs(Math.log(rows / values.length / mean)) < 0.4);
   const isGraded = most <= 20 && values.every((value) => !(value % 1));
-  if (/%|pct|percent/i.test(column) || (20 * above(100) < values.length && !isGraded && (most > 50 || fitsShare))) return 100;
+  if (/%|pct|percent/i.test(column) || (20 * above(100) < values.length && !isGraded && (most > 50 || fitsShare)))
+    return 100;
   const top = most <= 5 ? 5 : 10 ** Math.ceil(Math.log10(most));
   throw new InputError(
     'unknown-scale',
@@ -92,7 +93,9 @@ function inferScale(table: Table, column: string, values: Float64Array, labels: 
 }
 
 async function twoClasses(table: Table, column: string, hints: ClassHints, predicted?: Categorical): Promise<string[]> {
-  const distinct = (spellings: readonly string[]) => [...new Map(spellings.map(canonical).map((name) => [spellingKey(name), name])).values()];
+  const distinct = (spellings: readonly string[]) => [
+    ...new Map(spellings.map(canonical).map((name) => [spellingKey(name), name])).values(),
+  ];
   let names = distinct(hints.given ?? inNaturalOrder(await hints.labels()));
   if (names.length === 1) names = distinct([...(predicted?.levels ?? []), ...names]);
   if (names.length === 1 && OPPOSITES.has(names[0])) names.push(OPPOSITES.get(names[0])!);
@@ -105,7 +108,13 @@ async function twoClasses(table: Table, column: string, hints: ClassHints, predi
 }
 
 /** `ofPredicted` says that the score is that of the class in `hints.predicted`. Unless set, the values decide. */
-export async function readLoneScore(table: Table, column: string, logits: boolean, hints: ClassHints, ofPredicted?: boolean): Promise<ClassScores> {
+export async function readLoneScore(
+  table: Table,
+  column: string,
+  logits: boolean,
+  hints: ClassHints,
+  ofPredicted?: boolean,
+): Promise<ClassScores> {
   const { labelColumn, predicted } = hints;
   const [values] = (await table.read({ numbers: [column] })).numbers;
   const names = await twoClasses(table, column, hints, predicted?.classes);
@@ -115,7 +124,8 @@ export async function readLoneScore(table: Table, column: string, logits: boolea
   const scaleRoles = hints.outOf === undefined && scale === 100 ? { percent: true } : { outOf: hints.outOf };
   const taken = `${quoted(column)} is taken as the ${logits ? 'logit' : 'probability'} of`;
   const units = scale === 1 ? '' : scale === 100 ? ', in percent' : `, out of ${scale}`;
-  const read = (classOf: (row: number) => number) => fromOneColumn(values, logits ? 'logit' : scale, classOf, { table, columnOf: () => column });
+  const read = (classOf: (row: number) => number) =>
+    fromOneColumn(values, logits ? 'logit' : scale, classOf, { table, columnOf: () => column });
 
   if (predicted && (ofPredicted ?? (!logits && isOfPredicted(values, scale, predicted.classes)))) {
     const { codes, levels } = predicted.classes;

@@ -7,7 +7,17 @@ import type { ColumnRequest } from '../../tables/table.js';
 import type { RowRoles, Uses } from '../predictions.js';
 import { timeRequest } from '../times.js';
 import { askFor, findColumn, givenColumn, role } from './find.js';
-import { holdsFolds, isFreeText, isIdentifier, isNamedGroup, isRowNumber, MOST_CODES, profileOf, TIME, unclaimedColumns } from './kinds.js';
+import {
+  holdsFolds,
+  isFreeText,
+  isIdentifier,
+  isNamedGroup,
+  isRowNumber,
+  MOST_CODES,
+  profileOf,
+  TIME,
+  unclaimedColumns,
+} from './kinds.js';
 import { type Rows, sharedColumns, whereColumns } from './rows.js';
 
 /** Each role's column. `taken` is every column that has a role but for the groups: what features and other groups may not be. */
@@ -54,7 +64,8 @@ const PERSON =
 const MOST_SETTINGS = 12;
 const SETTING = /model|config|run|seed|epoch|checkpoint|step|param|trial|variant|version|method|learner|algorithm/i;
 
-const repeats = (rows: Rows, column: string) => profileOf(rows, column).distinct < 0.9 * profileOf(rows, column).cells.length;
+const repeats = (rows: Rows, column: string) =>
+  profileOf(rows, column).distinct < 0.9 * profileOf(rows, column).cells.length;
 
 /** One that would be the unit if its values repeat. */
 function findPerson(rows: Rows, free: readonly string[]): string | undefined {
@@ -154,7 +165,10 @@ function findDates(rows: Rows, free: readonly string[]): string | undefined {
     return kind === 'time' || (numbers[0] >= 1e8 && TIME.names.map(columnKey).includes(columnKey(column)));
   });
   const ofTheRow = dated.filter((column) => !/birth|dob|born/i.test(column));
-  return TIME.names.flatMap((name) => dated.filter((column) => columnKey(column) === columnKey(name)))[0] ?? (ofTheRow.length === 1 ? ofTheRow[0] : undefined);
+  return (
+    TIME.names.flatMap((name) => dated.filter((column) => columnKey(column) === columnKey(name)))[0] ??
+    (ofTheRow.length === 1 ? ofTheRow[0] : undefined)
+  );
 }
 
 const present = (...columns: (string | undefined)[]) => columns.filter((column) => column !== undefined);
@@ -162,9 +176,9 @@ const present = (...columns: (string | undefined)[]) => columns.filter((column) 
 /** Settles every role, and has the table read their columns and the reader's own in one pass. */
 export async function findRowColumns(rows: Rows, given: RowRoles, own: OwnColumns, uses: Uses): Promise<RowColumns> {
   const { text = [], numbers = [], matrix = [], list, label } = own;
-  const [givenUnit, givenKey, givenWeight, givenTime, givenCount] = (['unit', 'key', 'weight', 'time', 'count'] as const).map((option) =>
-    given[option] ? givenColumn(rows, option, given[option]) : undefined,
-  );
+  const [givenUnit, givenKey, givenWeight, givenTime, givenCount] = (
+    ['unit', 'key', 'weight', 'time', 'count'] as const
+  ).map((option) => (given[option] ? givenColumn(rows, option, given[option]) : undefined));
   const chosen = given.group?.filter((name) => name !== '').map((name) => givenColumn(rows, 'group', name));
   const taken = [...text, ...numbers, ...matrix, ...(own.taken ?? []), ...whereColumns(rows, given.where)];
   taken.push(...present(list, givenUnit, givenKey, givenWeight, givenTime, givenCount));
@@ -179,7 +193,12 @@ export async function findRowColumns(rows: Rows, given: RowRoles, own: OwnColumn
 
   // A plain "id" is mostly a row number, and costly to read, so it is looked at only where the first rows give a reason.
   const inferUnit = given.unit === undefined && person === undefined;
-  const numbering = free().filter((column) => inferUnit && (isRowNumber(column) || /^(case|doc|example|item|sample)?id$/.test(columnKey(column))) && !holdsFolds(rows, column));
+  const numbering = free().filter(
+    (column) =>
+      inferUnit &&
+      (isRowNumber(column) || /^(case|doc|example|item|sample)?id$/.test(columnKey(column))) &&
+      !holdsFolds(rows, column),
+  );
   const repeating = numbering.filter((column) => repeats(rows, column));
   const id = repeating.find((column) => columnKey(column) === 'id');
   const group = chosen ?? (await inferGroup(rows, taken));
@@ -197,6 +216,7 @@ export async function findRowColumns(rows: Rows, given: RowRoles, own: OwnColumn
   });
   const hasFolds = numbering.length > 0 && free().some((column) => holdsFolds(rows, column));
   const mayRepeat = repeating.length > 0 || hasFolds || settings.some((_, k) => read.text[k].levels.length > 1);
-  const unit = person ?? (label && mayRepeat ? await findRepeatedCases(rows, numbering, settings, label) : undefined) ?? id;
+  const unit =
+    person ?? (label && mayRepeat ? await findRepeatedCases(rows, numbering, settings, label) : undefined) ?? id;
   return { group, split, unit, key, weight, time, taken: [...taken, ...present(unit)] };
 }

@@ -58,7 +58,14 @@ function join(main: Table, calibration: Table): Rows {
   }
 
   const findings = [...main.findings, ...calibration.findings];
-  const joined = keepColumns({ ...main, sample: [...main.sample], findings, read, place, sha256: async () => (await main.identify()).sha256 });
+  const joined = keepColumns({
+    ...main,
+    sample: [...main.sample],
+    findings,
+    read,
+    place,
+    sha256: async () => (await main.identify()).sha256,
+  });
   return { ...joined, files: [main, calibration] };
 }
 
@@ -105,7 +112,10 @@ async function keepWhere(table: Table, where: string[]): Promise<Table> {
       faults: noFaults(),
     };
   }
-  const sample = Array.from(kept.filter((row) => row < table.sample.length), (row) => table.sample[row]);
+  const sample = Array.from(
+    kept.filter((row) => row < table.sample.length),
+    (row) => table.sample[row],
+  );
   const chosen = `Read the ${count(kept.length)} of the ${plural(rows, 'row')} of ${table.name} that have ${listOf(where)}.`;
   return keepColumns({
     ...table,

@@ -160,7 +160,13 @@ const oneColumn = (table: Table, option: ScoreOption, column: string): Scores =>
 
 function listed(option: ScoreOption, columns: string[], labels: string[]): Scores {
   const names = asClasses(columns, labels);
-  return { kind: 'columns', option, value: joinColumns(columns), columns: columns.map((column, k) => ({ column, name: names[k] })), unused: [] };
+  return {
+    kind: 'columns',
+    option,
+    value: joinColumns(columns),
+    columns: columns.map((column, k) => ({ column, name: names[k] })),
+    unused: [],
+  };
 }
 
 /** How many of the first labels have a column in this family. */
@@ -197,7 +203,10 @@ function familiesOfLabels(search: Search): string[] {
   );
   const numeric = free.filter((column) => holdsNumbers(table, column));
   return [...new Set(patterns)].filter(
-    (family) => family !== '' && labelsUnder(search, family) === firstLabels.length && addUp(table, columnsUnder(table, numeric, family)),
+    (family) =>
+      family !== '' &&
+      labelsUnder(search, family) === firstLabels.length &&
+      addUp(table, columnsUnder(table, numeric, family)),
   );
 }
 
@@ -208,7 +217,8 @@ function unnamedRun({ table, free }: Search): string[] | undefined {
   let end = start + 1;
   while (isUnnamed(end)) end++;
   const run = table.columns.slice(start, end);
-  const isScore = (column: string) => free.includes(column) && profileOf(table, column).cells.every((cell) => /^\*?[01]([.,]\d+)?$/.test(cell));
+  const isScore = (column: string) =>
+    free.includes(column) && profileOf(table, column).cells.every((cell) => /^\*?[01]([.,]\d+)?$/.test(cell));
   return start >= 0 && run.every(isScore) ? run : undefined;
 }
 
@@ -255,7 +265,13 @@ async function inferScores(search: Search): Promise<Scores | undefined> {
   if (only('probabilities', summing)) return oneColumn(table, 'probabilities', summing[0]);
   const run = unnamedRun(search);
   if (run) return listed('probabilities', run, firstLabels);
-  if (only(lone[0]?.option, lone.map(({ value }) => value))) return lone[0];
+  if (
+    only(
+      lone[0]?.option,
+      lone.map(({ value }) => value),
+    )
+  )
+    return lone[0];
   const [option, families] = unmatched[0] ?? ['probabilities', []];
   return only(option, families) ? classColumns(search, option, families[0]) : undefined;
 }
@@ -265,17 +281,25 @@ function givenScores(search: Search, option: ScoreOption, value: string): Promis
   const fields = free.filter((column) => column.startsWith(`${value}.`));
   const lists = fields.filter((column) => holdsNumberLists(table, column));
   if (lists.length === 1) return oneColumn(table, option, lists[0]);
-  if (free.includes(value) && (fields.length === 0 || holdsNumbers(table, value))) return oneColumn(table, option, value);
+  if (free.includes(value) && (fields.length === 0 || holdsNumbers(table, value)))
+    return oneColumn(table, option, value);
   if (/\.np[yz]$/i.test(value)) return { kind: 'file', option, value };
   const columns = listedColumns(value, table.columns);
-  return columns ? listed(option, columns, firstLabels) : classColumns(search, option, free.includes(value) ? `${value}.` : value);
+  return columns
+    ? listed(option, columns, firstLabels)
+    : classColumns(search, option, free.includes(value) ? `${value}.` : value);
 }
 
 /** Whether each of the first rows names different classes in these columns, one for each of its scores. */
 function namesClasses({ table, firstLabels }: Search, columns: string[], scores: (row: readonly string[]) => number) {
   const fields = columns.map((column) => table.columns.indexOf(column));
-  const rows = table.sample.map((row) => fields.flatMap((field) => (fields.length > 1 ? row[field] : parseSet(row[field]))));
-  if (!rows.every((names, k) => new Set(names).size === scores(table.sample[k]) && names.length === new Set(names).size)) return false;
+  const rows = table.sample.map((row) =>
+    fields.flatMap((field) => (fields.length > 1 ? row[field] : parseSet(row[field]))),
+  );
+  if (
+    !rows.every((names, k) => new Set(names).size === scores(table.sample[k]) && names.length === new Set(names).size)
+  )
+    return false;
   const find = nameFinder(asClasses([...new Set(rows.flat())], firstLabels));
   return 2 * firstLabels.filter((label) => find(label) !== undefined).length > firstLabels.length;
 }
@@ -286,24 +310,40 @@ function findScoreLabels(search: Search, scores: Scores, given: string | undefin
   if (given === '' || scores.kind === 'file') return undefined;
   if (scores.kind === 'columns') {
     const ranks = scores.columns.map(({ name }) => name);
-    const columnsOf = (family: string) => ranks.map((rank) => (family.includes('*') ? family.replace('*', rank) : family + rank));
-    if (given !== undefined) return { value: given, columns: columnsOf(given).map((name) => givenColumn(table, 'scoreLabels', name)) };
+    const columnsOf = (family: string) =>
+      ranks.map((rank) => (family.includes('*') ? family.replace('*', rank) : family + rank));
+    if (given !== undefined)
+      return { value: given, columns: columnsOf(given).map((name) => givenColumn(table, 'scoreLabels', name)) };
     if (!ranks.every((rank) => /^\d+$/.test(rank))) return undefined;
     const own = new Set(scores.columns.map(({ column }) => column));
-    const families = free.filter((column) => !own.has(column) && column.includes(ranks[0])).map((column) => column.replace(ranks[0], '*').replace(/\*$/, ''));
-    const value = families.find((family) => columnsOf(family).every((column) => free.includes(column)) && namesClasses(search, columnsOf(family), () => ranks.length));
+    const families = free
+      .filter((column) => !own.has(column) && column.includes(ranks[0]))
+      .map((column) => column.replace(ranks[0], '*').replace(/\*$/, ''));
+    const value = families.find(
+      (family) =>
+        columnsOf(family).every((column) => free.includes(column)) &&
+        namesClasses(search, columnsOf(family), () => ranks.length),
+    );
     return value === undefined ? undefined : { value, columns: columnsOf(value) };
   }
   const field = table.columns.indexOf(scores.column);
   const isBeside = (column: string) =>
-    column !== scores.column && profileOf(table, column).kind === 'list' && namesClasses(search, [column], (row) => listEntries(row[field])?.length ?? 0);
-  const value = given === undefined ? (scores.kind === 'list' ? free.find(isBeside) : undefined) : givenColumn(table, 'scoreLabels', given);
+    column !== scores.column &&
+    profileOf(table, column).kind === 'list' &&
+    namesClasses(search, [column], (row) => listEntries(row[field])?.length ?? 0);
+  const value =
+    given === undefined
+      ? scores.kind === 'list'
+        ? free.find(isBeside)
+        : undefined
+      : givenColumn(table, 'scoreLabels', given);
   return value === undefined ? undefined : { value, columns: [value] };
 }
 
 /** A class that only the calibration file has would otherwise go unseen. */
 export function checkCalibrationClasses({ files }: Rows, scores: Scores): void {
-  if (!files || scores.kind !== 'columns' || scores.value === '' || listedColumns(scores.value, files[0].columns)) return;
+  if (!files || scores.kind !== 'columns' || scores.value === '' || listedColumns(scores.value, files[0].columns))
+    return;
   const [main, calibration] = files;
   const own = new Set(main.columns);
   const others = calibration.columns.filter((column) => !own.has(column) && holdsNumbers(calibration, column));
@@ -316,7 +356,10 @@ export function checkCalibrationClasses({ files }: Rows, scores: Scores): void {
 export async function findScores(search: Search, roles: PredictionRoles): Promise<Scores> {
   const { table, free } = search;
   if (roles.probabilities !== undefined && roles.logits !== undefined) {
-    throw new InputError('conflicting-options', `Give ${mention('probabilities')} or ${mention('logits')}, and not both.`);
+    throw new InputError(
+      'conflicting-options',
+      `Give ${mention('probabilities')} or ${mention('logits')}, and not both.`,
+    );
   }
   const option = roles.logits === undefined ? 'probabilities' : 'logits';
   const value = roles[option];
@@ -325,7 +368,9 @@ export async function findScores(search: Search, roles: PredictionRoles): Promis
 
   const candidates = free.filter((column) => holdsNumbers(table, column) || holdsNumberLists(table, column));
   const missing = value === undefined ? 'probabilities' : `columns of numbers for ${mention(option)} ${quoted(value)}`;
-  const sets = free.some((column) => /sets?$/.test(columnKey(column))) ? `, or ${mention('sets', 'COLUMN')} for finished sets` : '';
+  const sets = free.some((column) => /sets?$/.test(columnKey(column)))
+    ? `, or ${mention('sets', 'COLUMN')} for finished sets`
+    : '';
   const decisions = free.some(isPredictedClass) ? ' Decisions alone make no sets, but `parity` compares them.' : '';
   const remedy = `Name them p_CLASS, or add ${mention(option)} with their prefix, their columns or an .npy file${sets}.${decisions}`;
   const message = `Found no ${missing} in ${table.name}. Its columns are ${columnList(table)}. ${remedy}`;

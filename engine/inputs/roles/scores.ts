@@ -13,7 +13,14 @@ import { parseSet } from '../set-cell.js';
 import { holdsNumberLists } from './kinds.js';
 import { asClasses } from './labels.js';
 import { readLoneScore } from './lone-score.js';
-import { type ClassHints, type ClassScores, fromLogits, fromOneColumn, fromScores, type Origin } from './probabilities.js';
+import {
+  type ClassHints,
+  type ClassScores,
+  fromLogits,
+  fromOneColumn,
+  fromScores,
+  type Origin,
+} from './probabilities.js';
 import { remember } from './rows.js';
 import { holdsStars, type Scores } from './score-columns.js';
 
@@ -21,9 +28,12 @@ import { holdsStars, type Scores } from './score-columns.js';
 export function scoreRequest(table: Table, scores: Scores): ColumnRequest {
   const text = scores.named?.columns ?? [];
   if (scores.kind === 'file') return {};
-  if (scores.kind !== 'columns') return scores.kind === 'list' ? { list: scores.column, text } : { numbers: [scores.column], text };
+  if (scores.kind !== 'columns')
+    return scores.kind === 'list' ? { list: scores.column, text } : { numbers: [scores.column], text };
   const columns = scores.columns.map(({ column }) => column);
-  return columns.slice(0, 50).some((column) => holdsStars(table, column)) ? { text: [...columns, ...text] } : { matrix: columns, text };
+  return columns.slice(0, 50).some((column) => holdsStars(table, column))
+    ? { text: [...columns, ...text] }
+    : { matrix: columns, text };
 }
 
 async function readMatrix(table: Table, scores: Scores & { kind: 'columns' }): Promise<Matrix> {
@@ -38,14 +48,16 @@ async function readMatrix(table: Table, scores: Scores & { kind: 'columns' }): P
   return { values, rows, columns };
 }
 
-const prepare = (scores: Scores, matrix: Matrix, origin: Origin) => (scores.option === 'logits' ? fromLogits : fromScores)(matrix, origin);
+const prepare = (scores: Scores, matrix: Matrix, origin: Origin) =>
+  (scores.option === 'logits' ? fromLogits : fromScores)(matrix, origin);
 
 /** The matrix, whose columns are the classes `names`, as probabilities with the classes in natural order. */
 async function underNames(scores: Scores, matrix: Matrix, origin: Origin, names: string[]): Promise<ClassScores> {
   const order = inNaturalOrder([...names.keys()], (k) => names[k]);
   const classes = order.map((k) => names[k]);
   const twice = classes.find((name, k) => name === classes[k - 1]);
-  if (twice !== undefined) throw new InputError('duplicate-class', `${origin.table.name} has the class ${quoted(twice)} twice. Keep one.`);
+  if (twice !== undefined)
+    throw new InputError('duplicate-class', `${origin.table.name} has the class ${quoted(twice)} twice. Keep one.`);
   const { probabilities, findings } = await prepare(scores, matrix, origin);
   if (order.every((from, k) => from === k)) return { probabilities, classes, findings };
   const values = probabilities.values.slice();
@@ -56,7 +68,13 @@ async function underNames(scores: Scores, matrix: Matrix, origin: Origin, names:
 }
 
 /** Scores that each row names for itself, put in the order of the classes. */
-async function readNamed(table: Table, scores: Scores, matrix: Matrix, origin: Origin, hints: ClassHints): Promise<ClassScores> {
+async function readNamed(
+  table: Table,
+  scores: Scores,
+  matrix: Matrix,
+  origin: Origin,
+  hints: ClassHints,
+): Promise<ClassScores> {
   const { value, columns: from } = scores.named!;
   const { text } = await table.read({ text: from });
   const written = text.map(({ levels }) => levels.map((level) => (text.length > 1 ? [level] : parseSet(level))));
@@ -64,7 +82,9 @@ async function readNamed(table: Table, scores: Scores, matrix: Matrix, origin: O
   const labels = await hints.labels();
   const names = asClasses(spellings, labels);
   const find = nameFinder(names);
-  const classes = inNaturalOrder([...new Set([...names, ...(matrix.columns === 1 ? labels.filter((label) => find(label) === undefined) : [])])]);
+  const classes = inNaturalOrder([
+    ...new Set([...names, ...(matrix.columns === 1 ? labels.filter((label) => find(label) === undefined) : [])]),
+  ]);
   const { rows, columns } = matrix;
   const isLone = columns === 1 && classes.length === 2;
   if (classes.length !== columns && !isLone) {
@@ -78,12 +98,21 @@ async function readNamed(table: Table, scores: Scores, matrix: Matrix, origin: O
   const faults = noFaults();
   for (let row = 0; row < rows; row++) {
     const own = classesIn(row);
-    if (own.length !== columns || new Set(own).size < columns) addFault(faults, row, from[0], `it does not name ${plural(columns, 'different class', 'different classes')}`);
+    if (own.length !== columns || new Set(own).size < columns)
+      addFault(faults, row, from[0], `it does not name ${plural(columns, 'different class', 'different classes')}`);
     else if (!isLone) own.forEach((to, k) => (values[row * columns + to] = matrix.values[row * columns + k]));
   }
   await refuseFaults(table, faults, 'other-classes', 'Name the class of every score.');
   const read = isLone
-    ? { probabilities: await fromOneColumn(Float64Array.from(values), scores.option === 'logits' ? 'logit' : 1, (row) => classesIn(row)[0], origin), findings: [] }
+    ? {
+        probabilities: await fromOneColumn(
+          Float64Array.from(values),
+          scores.option === 'logits' ? 'logit' : 1,
+          (row) => classesIn(row)[0],
+          origin,
+        ),
+        findings: [],
+      }
     : await prepare(scores, { ...matrix, values }, { table, columnOf: () => origin.columnOf(0) });
   const paired = info('paired-scores', `Each row's scores are matched to its own classes in ${quoted(value)}.`);
   return { ...read, classes, roles: { scoreLabels: value }, findings: [paired, ...read.findings] };
@@ -98,9 +127,15 @@ async function readList(table: Table, column: string, scores: Scores, hints: Cla
   const names = (hints.given ?? table.classes)?.map(canonical);
   if (names && names.length !== columns) {
     const found = `${table.name} has ${plural(columns, 'value')} a row, for ${plural(names.length, 'class', 'classes')}`;
-    throw new InputError('other-classes', `${found}. Name every class in ${mention('classes')}, in the order of the values.`);
+    throw new InputError(
+      'other-classes',
+      `${found}. Name every class in ${mention('classes')}, in the order of the values.`,
+    );
   }
-  return { ...(await underNames(scores, matrix, origin, names ?? Array.from({ length: columns }, (_, k) => String(k)))), numbered: !names };
+  return {
+    ...(await underNames(scores, matrix, origin, names ?? Array.from({ length: columns }, (_, k) => String(k)))),
+    numbered: !names,
+  };
 }
 
 /** Columns whose names are no labels stand for the classes in order: those given, or labels that are numbered, as "2:mid" is. */
@@ -112,7 +147,11 @@ async function classesInOrder(own: string[], { given, labels }: ClassHints): Pro
   return isNumbered ? own.map((_, k) => known.find((label) => label.startsWith(`${k + 1}:`)) ?? `${k + 1}`) : undefined;
 }
 
-async function readColumns(table: Table, scores: Scores & { kind: 'columns' }, hints: ClassHints): Promise<ClassScores> {
+async function readColumns(
+  table: Table,
+  scores: Scores & { kind: 'columns' },
+  hints: ClassHints,
+): Promise<ClassScores> {
   const matrix = await readMatrix(table, scores);
   const origin = { table, columnOf: (k: number) => scores.columns[k].column };
   if (scores.named) return readNamed(table, scores, matrix, origin, hints);
@@ -156,15 +195,21 @@ async function readFile(rows: Table, file: Table, scores: Scores, hints: ClassHi
 export async function readScores(inputs: Inputs, table: Table, scores: Scores, hints: ClassHints, key: unknown) {
   const file = scores.kind === 'file' ? await inputs.named(scores.option, scores.value) : undefined;
   const { given, percent, outOf, scoreLabels } = hints;
-  return remember(table, 'scores', [file?.sample, JSON.stringify([scores, given, percent, outOf, scoreLabels, key])], async () => {
-    if (scores.kind === 'file') return readFile(table, file!, scores, hints);
-    if (scores.kind === 'columns') return readColumns(table, scores, hints);
-    if (scores.kind === 'list') return readList(table, scores.column, scores, hints);
-    const logits = scores.option === 'logits';
-    if (!scores.named) return readLoneScore(table, scores.column, logits, hints, scoreLabels === '' ? false : undefined);
-    const { value: column } = scores.named;
-    const [{ codes, levels }] = (await table.read({ text: [column] })).text;
-    const classes = { codes, levels: asClasses(levels, await hints.labels()) };
-    return readLoneScore(table, scores.column, logits, { ...hints, predicted: { column, classes } }, true);
-  });
+  return remember(
+    table,
+    'scores',
+    [file?.sample, JSON.stringify([scores, given, percent, outOf, scoreLabels, key])],
+    async () => {
+      if (scores.kind === 'file') return readFile(table, file!, scores, hints);
+      if (scores.kind === 'columns') return readColumns(table, scores, hints);
+      if (scores.kind === 'list') return readList(table, scores.column, scores, hints);
+      const logits = scores.option === 'logits';
+      if (!scores.named)
+        return readLoneScore(table, scores.column, logits, hints, scoreLabels === '' ? false : undefined);
+      const { value: column } = scores.named;
+      const [{ codes, levels }] = (await table.read({ text: [column] })).text;
+      const classes = { codes, levels: asClasses(levels, await hints.labels()) };
+      return readLoneScore(table, scores.column, logits, { ...hints, predicted: { column, classes } }, true);
+    },
+  );
 }
