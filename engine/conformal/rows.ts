@@ -6,6 +6,7 @@ export interface Rows {
   index: Int32Array;
   groups: Codes;
   units?: Int32Array;
+  weights?: Float64Array;
 }
 
 /** Rows that a method may learn from, with the score of each true label or value. */

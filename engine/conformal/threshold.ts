@@ -1,5 +1,5 @@
 // The split conformal threshold (Vovk, Gammerman and Shafer 2005), which every method shares.
-import { valuesByCode } from '../stats/arrays.js';
+import { sum, valuesByCode } from '../stats/arrays.js';
 import { kthSmallest } from '../stats/quantile.js';
 
 /** ⌈(n + 1)(1 − α)⌉. The slack keeps rounding from moving it: n = 9 at α = 0.7 is 3, not 4. */
@@ -9,8 +9,33 @@ export const conformalRank = (n: number, alpha: number): number =>
 /** The fewest calibration rows that give a finite threshold. */
 export const rowsNeeded = (alpha: number): number => Math.ceil(1 / alpha - 1 - 1e-9);
 
+/** The smallest of `values` at or below which lies this much weight. +∞ when all of them weigh less. */
+export function valueAtWeight(values: Float64Array, weights: Float64Array, needed: number): number {
+  const sorted = values.toSorted();
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const bound = sorted[middle];
+    let weight = 0;
+    for (let i = 0; i < values.length; i++) weight += weights[i] * +(values[i] <= bound);
+    if (weight >= needed) high = middle;
+    else low = middle + 1;
+  }
+  return low < sorted.length ? sorted[low] : Infinity;
+}
+
+export const heaviest = (weights: Float64Array): number => weights.reduce((a, b) => Math.max(a, b), 0);
+
+/**
+ * The weighted ⌈(n + 1)(1 − α)⌉ (Tibshirani, Barber, Candès and Ramdas 2019). The new row is given the largest of the
+ * weights, so that one threshold serves every row that weighs no more.
+ */
+export const conformalWeight = (weights: Float64Array, alpha: number): number =>
+  (1 - alpha) * (sum(weights) + heaviest(weights)) * (1 - 1e-12);
+
 /** Keeping every score at most this covers 1 − α of new rows. +∞ when the scores are too few. */
-export function threshold(scores: Float64Array, alpha: number): number {
+export function threshold(scores: Float64Array, alpha: number, weights?: Float64Array): number {
+  if (weights && alpha < 1) return valueAtWeight(scores, weights, conformalWeight(weights, alpha));
   const rank = conformalRank(scores.length, alpha);
   if (rank > scores.length) return Infinity;
   return rank <= 0 ? -Infinity : kthSmallest(scores, rank);
@@ -22,6 +47,8 @@ export function thresholdsByKey(
   keys: ArrayLike<number>,
   keyCount: number,
   alpha: number,
+  weights?: Float64Array,
 ): number[] {
-  return valuesByCode(scores, keys, keyCount).map((own) => threshold(own, alpha));
+  const weightsByKey = weights && valuesByCode(weights, keys, keyCount);
+  return valuesByCode(scores, keys, keyCount).map((own, key) => threshold(own, alpha, weightsByKey?.[key]));
 }

@@ -3,7 +3,15 @@ import type { Categorical } from '../core/columns.js';
 import type { Estimate } from '../core/estimate.js';
 import { pick } from './arrays.js';
 import { type GapSettings, type GroupGap, meanGap, rateGap } from './gap.js';
-import { type Grouping, meanEstimate, rateEstimate, summarise, summariseByGroup, type Summary } from './summary.js';
+import {
+  type Grouping,
+  meanEstimate,
+  rateEstimate,
+  type Sampling,
+  summarise,
+  summariseByGroup,
+  type Summary,
+} from './summary.js';
 
 export interface ByGroup {
   overall: Estimate | null;
@@ -12,11 +20,16 @@ export interface ByGroup {
   gap: GroupGap | null;
 }
 
-/** The groups and people of some rows. */
-export const groupingOf = ({ groups, units }: { groups: Categorical; units?: Int32Array }, rows: Int32Array) => ({
+/** The groups, people, weights and counts of some rows. */
+export const groupingOf = (
+  { groups, units, weights, counts }: Sampling & { groups: Categorical },
+  rows: Int32Array,
+) => ({
   codes: pick(groups.codes, rows),
   count: groups.levels.length,
   units: units && pick(units, rows),
+  weights: weights && pick(weights, rows),
+  counts: counts && pick(counts, rows),
 });
 
 /** A mean size cannot be negative, whatever its t interval says. */
@@ -48,7 +61,7 @@ export function measureByGroup(
   const { estimate, gap } = SCALES[scale];
   const summaries = summariseByGroup(values, grouping);
   return {
-    overall: estimate(summarise(values, grouping.units)),
+    overall: estimate(summarise(values, grouping)),
     summaries,
     byGroup: summaries.map(estimate),
     gap: gap(summaries, settings),

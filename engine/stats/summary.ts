@@ -6,46 +6,83 @@ export const Z95 = 1.959963984540054;
 
 export interface Summary {
   rows: number;
-  /** Independent observations: people, or rows. */
+  /** Independent observations: people, or rows. With weights, how many equal ones they are worth (Kish 1965). */
   n: number;
   mean: number;
   /** Scaled so that the variance of the mean is `variance / n`. 0 when n < 2. */
   variance: number;
+  /** Only with weights: their sum, and how many people or rows carry them. */
+  weighted?: { total: number; observations: number };
 }
 
-/** Which group each value belongs to and, where rows share a person, which person. */
-export interface Grouping {
+/** How some values were sampled. Each array has an entry for every value. */
+export interface Sampling {
+  /** The person, where rows share one. */
+  units?: Int32Array;
+  /** Sampling weights. */
+  weights?: Float64Array;
+  /** How many identical rows an entry stands for. Tallies have no people and no weights. */
+  counts?: Float64Array;
+}
+
+/** Which group each value belongs to. */
+export interface Grouping extends Sampling {
   codes: ArrayLike<number>;
   count: number;
-  units?: Int32Array;
 }
 
-/** Each group's rows, sum and sum of squares, about an origin near the values so that little cancels. */
-function moments(values: ArrayLike<number>, codes: ArrayLike<number>, count: number, origin: number): Float64Array {
+/** Each group's size, sum and sum of squares, about an origin near the values so that little cancels. */
+function moments(values: ArrayLike<number>, { codes, count }: Grouping, origin: number, times?: Float64Array) {
   const totals = new Float64Array(3 * count);
   for (let i = 0; i < values.length; i++) {
     const at = 3 * codes[i];
     const value = values[i] - origin;
-    totals[at]++;
-    totals[at + 1] += value;
-    totals[at + 2] += value * value;
+    const copies = times ? times[i] : 1;
+    totals[at] += copies;
+    totals[at + 1] += copies * value;
+    totals[at + 2] += copies * value * value;
   }
   return totals;
 }
 
-/** The cluster-robust variance: a person's deviations are added up before they are squared. */
-function countPeople(summaries: Summary[], values: ArrayLike<number>, { codes, count }: Grouping, units: Int32Array) {
-  const deviations = new Map<number, number>();
+/** The linearised variance of a ratio (Woodruff 1971): a person's weighted deviations are added up, then squared. */
+function linearised(
+  means: Summary[],
+  values: ArrayLike<number>,
+  { codes, count, units, weights }: Grouping,
+): Summary[] {
+  const [rows, people, squares, squaredWeights] = [0, 1, 2, 3].map(() => new Float64Array(count));
+  const add = (g: number, weight: number, deviation: number) => {
+    people[g]++;
+    squares[g] += deviation * deviation;
+    squaredWeights[g] += weight * weight;
+  };
+  const persons = new Map<number, { weight: number; deviation: number }>();
   for (let i = 0; i < values.length; i++) {
-    const key = units[i] * count + codes[i];
-    deviations.set(key, (deviations.get(key) ?? 0) + values[i] - summaries[codes[i]].mean);
+    const g = codes[i];
+    const weight = weights ? weights[i] : 1;
+    const deviation = weight * (values[i] - means[g].mean);
+    rows[g]++;
+    const person = units && persons.get(units[i] * count + g);
+    if (person) {
+      person.weight += weight;
+      person.deviation += deviation;
+    } else if (units) persons.set(units[i] * count + g, { weight, deviation });
+    else add(g, weight, deviation);
   }
-  const [people, squares] = [new Float64Array(count), new Float64Array(count)];
-  deviations.forEach((deviation, key) => {
-    people[key % count]++;
-    squares[key % count] += deviation * deviation;
+  persons.forEach(({ weight, deviation }, key) => add(key % count, weight, deviation));
+  return means.map(({ rows: total, mean }, g) => {
+    const { n, variance } = summaryOf(total, people[g], mean, squares[g]);
+    if (!weights) return { rows: total, n, mean, variance };
+    const worth = n === 0 ? 0 : Math.round((1e9 * total ** 2) / squaredWeights[g]) / 1e9;
+    return {
+      rows: rows[g],
+      n: worth,
+      mean,
+      variance: n && (variance * worth) / n,
+      weighted: { total, observations: n },
+    };
   });
-  return summaries.map(({ rows, mean }, g) => summaryOf(rows, people[g], mean, squares[g]));
 }
 
 function summaryOf(rows: number, n: number, mean: number, squares: number): Summary {
@@ -53,19 +90,28 @@ function summaryOf(rows: number, n: number, mean: number, squares: number): Summ
 }
 
 export function summariseByGroup(values: ArrayLike<number>, grouping: Grouping): Summary[] {
+  const { count, units, weights, counts } = grouping;
   const origin = Number.isFinite(values[0]) ? values[0] : 0;
-  const totals = moments(values, grouping.codes, grouping.count, origin);
-  const summaries = Array.from({ length: grouping.count }, (_, g) => {
+  const totals = moments(values, grouping, origin, weights ?? counts);
+  const summaries = Array.from({ length: count }, (_, g) => {
     const [rows, sum, squares] = totals.subarray(3 * g, 3 * g + 3);
     return summaryOf(rows, rows, (origin * rows + sum) / rows, squares - (sum * sum) / rows);
   });
-  return grouping.units ? countPeople(summaries, values, grouping, grouping.units) : summaries;
+  return units || weights ? linearised(summaries, values, grouping) : summaries;
 }
 
-export const summarise = (values: ArrayLike<number>, units?: Int32Array): Summary =>
-  summariseByGroup(values, { codes: new Int32Array(values.length), count: 1, units })[0];
+/** All the values as one group. A grouping will do for `sampling`. */
+export const summarise = (values: ArrayLike<number>, sampling: Sampling | Int32Array = {}): Summary =>
+  summariseByGroup(values, {
+    ...(sampling instanceof Int32Array ? { units: sampling } : sampling),
+    codes: new Uint8Array(values.length),
+    count: 1,
+  })[0];
 
-/** The summary of all rows from those of their groups, where no rows share a person. */
+/** How much of the population a summary stands for: its weight, or else its rows. */
+export const massOf = ({ rows, weighted }: Summary): number => weighted?.total ?? rows;
+
+/** The summary of all rows from those of their groups, where no rows share a person and none has a weight. */
 export function mergeSummaries(summaries: Summary[]): Summary {
   const present = summaries.filter(({ rows }) => rows > 0);
   const rows = present.reduce((total, group) => total + group.rows, 0);

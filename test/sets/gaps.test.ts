@@ -106,7 +106,9 @@ it('counts people, not rows: five copies of each row change no interval and no f
       near(gapOf(summariseByGroup(values, grouping), settings).gap),
     );
   }
-  expect(rateEstimate(summarise(copies(counts.covered), units))).toEqual(near(rateEstimate(summarise(counts.covered))));
+  expect(rateEstimate(summarise(copies(counts.covered), { units }))).toEqual(
+    near(rateEstimate(summarise(counts.covered))),
+  );
 });
 
 it.each([

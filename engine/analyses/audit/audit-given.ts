@@ -50,7 +50,7 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions & { s
         sets,
         named,
         alpha,
-        isShortOverall({ summary: summarise(counts.covered, grouping.units) }, 1 - alpha),
+        isShortOverall({ summary: summarise(counts.covered, grouping) }, 1 - alpha),
       ),
       ...groupFindings(groups.levels, sets.sizeByGroup, minGroup),
       ...byClass.findings,

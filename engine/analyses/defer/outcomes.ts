@@ -50,6 +50,6 @@ export function outcomesAt({ read, rows, confidence, labels, strata }: Batch, bu
     }
   }
   const rate = (values: Uint8Array, index: Int32Array) =>
-    rateEstimate(summarise(values, read.units && pick(read.units, index)));
+    rateEstimate(summarise(values, { units: read.units && pick(read.units, index) }));
   return { deferred: rate(deferred, rows), error: rate(wrong.subarray(0, known), actedOn.subarray(0, known)) };
 }

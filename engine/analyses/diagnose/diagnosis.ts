@@ -59,7 +59,7 @@ export function diagnoseSubject(
   const strata = stratify(examined, subject, alpha);
   const shortfall = (summary: Summary) => targetGaps([{ summary, law: strata.law }], seed)?.shortfall ?? null;
   const hidden = space && searchHidden(space, subject.covered, strata.law, seed);
-  const overall = summarise(subject.covered, units && pick(units, examined.test));
+  const overall = summarise(subject.covered, { units: units && pick(units, examined.test) });
   const groups = partition(strata.groups, options);
   // Many small groups can each pass while their sum is plainly short.
   if (groups.strata.length > 1 && isShortOverall({ summary: overall, calibrated: strata.law.n }, 1 - alpha))

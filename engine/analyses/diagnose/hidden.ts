@@ -105,7 +105,7 @@ function traitText({ feature, to, negated }: Trait, { names, binned }: Space): s
 
 export function searchHidden(space: Space, covered: Uint8Array, law: Law, seed: number): Hidden {
   const { binned, matrix, dimensions, units } = space;
-  const summaryOf = (rows: Int32Array) => summarise(pick(covered, rows), units && pick(units, rows));
+  const summaryOf = (rows: Int32Array) => summarise(pick(covered, rows), { units: units && pick(units, rows) });
   const describe = (rows: Int32Array): Described => ({
     summary: summaryOf(rows),
     traits: traitsOf(binned, rows).map((trait) => ({

@@ -66,7 +66,7 @@ export function intervalFindings(measured: MeasuredIntervals[], prepared: Prepar
   const findings = measured.flatMap((method) => shapeFindings(method, read));
   const calibrated = independentRows(split.calibration, read.units);
   const short = measured.find(({ counts }) =>
-    isShortOverall({ summary: summarise(counts.covered, grouping.units), calibrated }, 1 - alpha),
+    isShortOverall({ summary: summarise(counts.covered, grouping), calibrated }, 1 - alpha),
   );
   if (short) {
     const text = `The ${short.name} intervals cover ${percent(short.coverage!.value)} of test rows, further below ${targetOf(alpha)} than chance explains. The guarantees need calibration rows that are like the test rows; check for drift with monitor.`;

@@ -34,8 +34,8 @@ export function foldsTable({ read, experiment }: PreparedIntervals, alpha: numbe
       return {
         fold: read.folds!.levels[f],
         n: residuals.length,
-        coverage: rateEstimate(summarise(covered, grouping.units)),
-        width: sizeEstimate(summarise(sizes, grouping.units)),
+        coverage: rateEstimate(summarise(covered, grouping)),
+        width: sizeEstimate(summarise(sizes, grouping)),
       };
     }),
   };

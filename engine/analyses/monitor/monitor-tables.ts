@@ -55,7 +55,7 @@ export function monitorTables(stream: Stream, { runs, lanes, grouping }: Watch, 
     const before = number > 1 ? place[watched[lane.windows[number - 2].rows.at(-1)!]] : -1;
     return {
       ...{ method: name, group: lane.name, window: number, ...span(window) },
-      coverage: rateEstimate(summarise(pick(covered, rows), grouping.units && pick(grouping.units, rows))),
+      coverage: rateEstimate(summarise(pick(covered, rows), { units: grouping.units && pick(grouping.units, rows) })),
       size: boundedSize(pick(sizes, rows)),
       unbounded: unboundedShare(pick(thresholds, rows)),
       labelled: rows.length / (place[watched[rows.at(-1)!]] - before),

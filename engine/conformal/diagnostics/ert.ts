@@ -88,8 +88,8 @@ export function excessRisk(
   }
   const value = mean(folds.map((fold) => mean(pick(terms, fold))));
   const luck = (swing ** 2 * target * law.alpha) / Math.max(1, law.n);
-  const flawless = (squaredSwing * target * law.alpha) / effectiveCount(summarise(covered, units));
-  const { variance, n } = summarise(terms, units);
+  const flawless = (squaredSwing * target * law.alpha) / effectiveCount(summarise(covered, { units }));
+  const { variance, n } = summarise(terms, { units });
   const floor = Z95 * Math.sqrt(2 * flawless + luck);
   const reach = Math.max(floor, Z95 * Math.sqrt((2 * variance) / n + luck));
   return { value, low: value - reach, high: value + reach, floor };

@@ -13,7 +13,7 @@ export const windowsOf = (rows: Int32Array, size: number): Int32Array[] =>
 
 /** How many independent rows a window is worth, on average: fewer than it holds where a person's rows miss together. */
 export function windowWorth(windows: Int32Array[], covered: Uint8Array, units: Int32Array): number {
-  const worths = windows.map((rows) => effectiveCount(summarise(pick(covered, rows), pick(units, rows))));
+  const worths = windows.map((rows) => effectiveCount(summarise(pick(covered, rows), { units: pick(units, rows) })));
   return Math.round(mean(worths));
 }
 
