@@ -1,4 +1,5 @@
 // The one list. Each entry loads on first use.
+import type { AnalysisName } from '../core/analysis-names.js';
 
 export const analyses = {
   audit: () => import('./audit/audit.js'),
@@ -13,7 +14,7 @@ export const analyses = {
   impact: () => import('./impact/impact.js'),
   flips: () => import('./flips/flips.js'),
   paired: () => import('./paired/paired.js'),
-};
+} satisfies Partial<Record<AnalysisName, unknown>>;
 
 /** A study asks a model, then hands its log to an analysis. */
 export const studies = {

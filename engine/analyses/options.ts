@@ -4,14 +4,17 @@ import { type Finding, warning } from '../core/finding.js';
 import type { OptionInfo } from '../core/request.js';
 import { targetOf } from '../core/words.js';
 
-export type OptionMeta = Pick<OptionInfo, 'names' | 'control'>;
+export interface OptionMeta extends Pick<OptionInfo, 'names' | 'control'> {
+  /** What gives the behaviour from before the option existed. A report of another release that lacks it reruns so. */
+  off?: unknown;
+}
 
 export function about<Schema extends z.ZodType>(schema: Schema, title: string, help: string, more: OptionMeta = {}) {
   return schema.meta({ title, description: help, ...more });
 }
 
-export const columnOption = (title: string, help: string) =>
-  about(z.string().optional(), title, help, { names: 'column' });
+export const columnOption = (title: string, help: string, more: OptionMeta = {}) =>
+  about(z.string().optional(), title, help, { names: 'column', ...more });
 
 export const fraction = z.number().gt(0).lt(1);
 

@@ -8,7 +8,6 @@ import { formatCell } from './format.js';
 import { type PairedColumn, type PairedTable, pairTables } from './pairs.js';
 import { type Column, isMeasured, type Report, type ReportTable, type Row } from './report.js';
 import { figureName, type Review, review, textColumn } from './review.js';
-import { settle } from './settle.js';
 import { onlyReseeded, setupChanges, setupFindings, setupSentence, setupTable } from './setup.js';
 
 interface Named {
@@ -141,6 +140,6 @@ export function compareReports(before: Named, after: Named): Comparison {
     status: OUTCOMES.find((outcome) => tally(counted, outcome) > 0) ?? 'same',
     verdict: `${setupSentence(changes)} ${moved.length > 0 ? figuresSentence(counted.filter((figure) => listed.includes(figure) || hasIntervals(figure))) : 'No figure changed.'}`,
     findings: [...reportFindings(old, fresh), ...(moved.length > 0 ? setupFindings(changes) : [])],
-    tables: settle('diff', [], { verdict: '', options: {}, findings: [], tables }).tables,
+    tables,
   });
 }

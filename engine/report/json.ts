@@ -2,7 +2,7 @@ import type { Report } from './report.js';
 
 /** The parts of a report that open onto several lines; anything else takes one. */
 const OPENED =
-  /^(|\/(inputs|options|findings|guarantees|tables|calibration)|\/tables\/[^/]+(\/(columns|rows))?|\/calibration\/methods)$/;
+  /^(|\/(answer(\/evidence)?|mentions|inputs|options|findings|guarantees|tables|calibration)|\/tables\/[^/]+(\/(columns|rows))?|\/calibration\/methods)$/;
 
 function write(value: unknown, path: string, indent: string): string {
   if (typeof value !== 'object' || value === null || !OPENED.test(path)) return JSON.stringify(value);

@@ -1,7 +1,7 @@
 // Any report as GitHub-flavoured Markdown, answer first.
 import { count, plural } from '../core/words.js';
 import { cellParts } from './format.js';
-import { type Cell, type Column, isMeasured, type Report, type ReportTable } from './report.js';
+import { type Answer, answerOf, type Cell, type Column, isMeasured, type Report, type ReportTable } from './report.js';
 import { isReview } from './review.js';
 
 const MOST_ROWS = 30;
@@ -78,8 +78,17 @@ export function reportTitle(report: Report): string {
   return `Fairset ${analysis}${file ? `: ${file}` : ''}`;
 }
 
+export function answerToMarkdown({ headline, evidence, action, cost }: Answer): string {
+  const advice = [action, cost].filter(Boolean).join(' ');
+  return blocks(
+    evidence.length > 0 ? `**${literal(headline)}**` : literal(headline),
+    bullets(evidence.map(literal)),
+    advice !== '' && `> ${literal(advice)}`,
+  ).trimEnd();
+}
+
 export function reportToMarkdown(report: Report): string {
-  const { verdict, recommendation, findings, guarantees = [] } = report;
+  const { findings, guarantees = [] } = report;
   const tables = Object.values(report.tables).filter(({ rows, detail }) => rows.length > 0 && !detail);
   const measured = tables.some(({ rows }) => rows.some((row) => Object.values(row).some(isMeasured)));
   const notes = findings
@@ -89,8 +98,7 @@ export function reportToMarkdown(report: Report): string {
   const made = provenance(report);
   return blocks(
     `## ${literal(reportTitle(report))}`,
-    literal(verdict),
-    recommendation && `> ${literal(recommendation.text)}`,
+    answerToMarkdown(answerOf(report)),
     ...tables.flatMap((table) => [`### ${literal(table.title)}`, tableToMarkdown(table)]),
     measured && INTERVAL_NOTE,
     notes.length > 0 && `### Findings\n\n${bullets(notes)}`,

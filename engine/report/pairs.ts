@@ -1,6 +1,6 @@
 // Lines up the cells of two reports by table, keys and column, whatever order they stand in.
-import type { Cell, Column, Report, ReportTable, Row } from './report.js';
-import { keyText, own } from './review.js';
+import { type Cell, type Column, own, type Report, type ReportTable, type Row } from './report.js';
+import { keyText } from './review.js';
 
 /** A side is undefined where its report has no such cell. */
 export interface Pair {
@@ -14,6 +14,8 @@ export interface PairedColumn {
   /** As the newer report describes it, and as the older does. */
   column: Column;
   earlier: Column;
+  /** The older report has no such column. */
+  isNew: boolean;
   pairs: Pair[];
 }
 
@@ -49,6 +51,7 @@ function pairTable(name: string, before: ReportTable | undefined, after: ReportT
       name: field,
       column,
       earlier: (before && own(before.columns, field)) ?? column,
+      isNew: !(before && own(before.columns, field)),
       pairs: rows
         .map(([a, b]) => ({ row: (b ?? a) as Row, before: a && own(a, field), after: b && own(b, field) }))
         .filter((pair) => pair.before !== undefined || pair.after !== undefined),

@@ -1,5 +1,6 @@
 // Text to a report. It may come from a stranger, so nothing reads one before it has passed through here.
 import { InputError } from '../core/problem.js';
+import { inOrder } from './order.js';
 import { FORMAT_VERSION, type Report } from './report.js';
 import { reportSchema } from './schema.js';
 import { refuseOversized } from './size.js';
@@ -13,7 +14,7 @@ export function parseReport(text: string, name: string): Report {
   const value = parseJson(stored);
   const version = (value as { fairset?: unknown } | null)?.fairset;
   if (version === undefined) {
-    const advice = 'Make one with --out NAME.fairset.json.';
+    const advice = 'To make one, save an analysis as NAME.fairset.json.';
     throw new InputError('not-a-report', `${name} is not a Fairset report: it has no "fairset" field. ${advice}`);
   }
   if (typeof version === 'number' && version > FORMAT_VERSION) {
@@ -21,5 +22,5 @@ export function parseReport(text: string, name: string): Report {
     throw new InputError('newer-report', `${found} Update Fairset to open it.`);
   }
   assertShape(stored, value, reportSchema);
-  return value;
+  return inOrder(value);
 }

@@ -5,7 +5,7 @@ import { staleSentence } from './agreement.js';
 import { explainRuling } from './check.js';
 import { parsePolicy } from './policy.js';
 import type { Report } from './report.js';
-import { applyRule, type Ruling } from './rulings.js';
+import { type Ruling, rulingsOf } from './rulings.js';
 import { locator, type Span } from './stored.js';
 
 export interface Remark extends Finding {
@@ -48,16 +48,15 @@ export function policyRemarks(report: Report, text: string, policy: NamedText): 
     inPolicy: locateRule(['rules', ruling.ruleIndex]),
   });
   try {
-    return parsePolicy(policy.text, policy.name).rules.flatMap((rule, i): Remark[] => {
-      const found = rule.analysis === report.analysis ? applyRule(report, rule, i) : [];
-      if (typeof found !== 'string')
-        return found
-          .filter(({ status }) => status !== 'pass')
-          .slice(0, MOST_RULINGS)
-          .map(remark);
-      const unmatched = `${policy.name}, rule ${i + 1}: ${found}.`;
-      return [{ level: 'error', code: 'unmatched-rule', text: unmatched, inPolicy: locateRule(['rules', i]) }];
-    });
+    const { rulings, faults } = rulingsOf(report, parsePolicy(policy.text, policy.name));
+    const unmatched = faults.map(({ ruleIndex, text: why }): Remark => ({
+      level: 'error',
+      code: 'unmatched-rule',
+      text: `${policy.name}, ${why}`,
+      inPolicy: locateRule(['rules', ruleIndex]),
+    }));
+    const unpassed = ['fail', 'undecided'].flatMap((wanted) => rulings.filter(({ status }) => status === wanted));
+    return [...unmatched, ...unpassed.slice(0, MOST_RULINGS).map(remark)];
   } catch (error) {
     return [faultRemark(error, 'inPolicy')];
   }

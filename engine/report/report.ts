@@ -12,6 +12,8 @@ export interface Measured {
   high: Figure;
   /** Every disparity has one. */
   floor?: Figure;
+  /** The standard error that another draw of calibration rows would add, and that `low` and `high` leave out. */
+  luck?: Figure;
 }
 
 /** `null` is a figure that cannot be estimated; a finding says why. */
@@ -35,6 +37,8 @@ export interface ReportTable {
   keys: string[];
   columns: Record<string, Column>;
   rows: Row[];
+  /** The names of the columns, in order. See order.ts. */
+  order?: string[];
   /** It backs a chart or a drill-down, so summaries leave it out. */
   detail?: boolean;
 }
@@ -48,10 +52,22 @@ export interface ReportInput {
   option?: string;
 }
 
+/** What a reader sees first, in one screen. */
+export interface Answer {
+  headline: string;
+  /** At most four short lines, each figure with its interval and floor. */
+  evidence: string[];
+  /** What to do, and what that costs and whom. */
+  action?: string;
+  cost?: string;
+}
+
 /** What an analysis works out. The runtime adds the rest of the report. */
 export interface Result {
-  /** The answer in one or two plain sentences. */
+  /** The answer's headline and evidence, as one paragraph. */
   verdict: string;
+  answer?: Answer;
+  /** `method` is null when no method is acceptable. */
   recommendation?: { method: string; text: string };
   /** Every resolved option and column role. */
   options: Record<string, unknown>;
@@ -65,15 +81,37 @@ export interface Result {
 
 export interface Report extends Result {
   fairset: typeof FORMAT_VERSION;
+  /** The release that made it. The first did not say. */
+  release?: string;
   analysis: string;
   inputs: ReportInput[];
+  /** Where its text names an option, so that each front end can spell it. `in` is a path, such as "findings/2/text". */
+  mentions?: { in: string; at: number; option: string; value?: unknown }[];
+  /** The names of the tables, the most important first. */
+  order?: string[];
 }
+
+/** A table's or a row's own entry: a name from a file may be "constructor". */
+export const own = <Value>(record: Record<string, Value>, name: string): Value | undefined =>
+  Object.hasOwn(record, name) ? record[name] : undefined;
+
+/** The fields of a result that hold its answer. */
+export const answered = (answer: Answer): Pick<Result, 'verdict' | 'answer'> => ({
+  verdict: [answer.headline, ...answer.evidence].join(' '),
+  answer,
+});
+
+export const answerOf = ({ answer, verdict, recommendation }: Result): Answer =>
+  answer ?? { headline: verdict, evidence: [], action: recommendation?.text };
 
 export const isMeasured = (cell: Cell | undefined): cell is Measured => typeof cell === 'object' && cell !== null;
 
 /** A measured cell as numbers, or null if the cell is anything else. */
-export function estimateOf(cell: Cell | undefined): (Estimate & { floor?: number }) | null {
+export function estimateOf(cell: Cell | undefined): (Estimate & { floor?: number; luck?: number }) | null {
   if (!isMeasured(cell)) return null;
-  const estimate = { value: Number(cell.value), low: Number(cell.low), high: Number(cell.high) };
-  return cell.floor === undefined ? estimate : { ...estimate, floor: Number(cell.floor) };
+  return {
+    ...{ value: Number(cell.value), low: Number(cell.low), high: Number(cell.high) },
+    ...(cell.floor !== undefined && { floor: Number(cell.floor) }),
+    ...(cell.luck !== undefined && { luck: Number(cell.luck) }),
+  };
 }

@@ -1,26 +1,28 @@
 // The result of diff, verify or check has the shape of a report, so every writer and view of reports serves it too.
 import { column } from './columns.js';
-import { type Cell, type Column, FORMAT_VERSION, type Report, type ReportTable, type Row } from './report.js';
+import type { Cell, Column, Report, ReportTable, Result, Row } from './report.js';
+import { settle } from './settle.js';
+
+export const REVIEWS = ['diff', 'check', 'verify'] as const;
 
 export interface Review<Status extends string = string> extends Report {
   title: string;
   status: Status;
 }
 
-export const isReview = (report: Report): report is Review => typeof (report as Partial<Review>).title === 'string';
+/** A `title` that someone added to an analysis's report does not make it one. */
+export const isReview = (report: Report): report is Review =>
+  REVIEWS.some((name) => name === report.analysis) && typeof (report as Partial<Review>).title === 'string';
 
-type Parts<Status extends string> = Pick<Review<Status>, 'title' | 'status' | 'verdict' | 'findings' | 'tables'>;
-
-export function review<Status extends string>(analysis: string, parts: Parts<Status>): Review<Status> {
-  const { title, status, verdict, findings, tables } = parts;
-  return { fairset: FORMAT_VERSION, analysis, title, status, verdict, inputs: [], options: {}, findings, tables };
+export function review<Status extends string>(
+  kind: (typeof REVIEWS)[number],
+  { title, status, ...result }: Omit<Result, 'options'> & Pick<Review<Status>, 'title' | 'status'>,
+): Review<Status> {
+  const { fairset, release, analysis, ...rest } = settle(kind, [], { ...result, options: {} });
+  return { fairset, release, analysis, title, status, ...rest };
 }
 
 export const textColumn = (title: string, help: string): Column => column(title, 'name', help);
-
-/** A table's or a row's own entry: a name from a file may be "constructor". */
-export const own = <Value>(record: Record<string, Value>, name: string): Value | undefined =>
-  Object.hasOwn(record, name) ? record[name] : undefined;
 
 /** A key as text, so that the group 1 is the group "1". */
 export const keyText = (cell: Cell | undefined): string =>

@@ -1,3 +1,5 @@
+import { version as release } from '../../package.json';
+import { withOrder } from './order.js';
 import { FORMAT_VERSION, type Report, type ReportInput, type Result } from './report.js';
 
 const SIGNIFICANT_DIGITS = 8;
@@ -19,12 +21,12 @@ function storable(value: unknown, round: boolean): unknown {
 
 /** Completes a result into the report that is shown, printed and saved: all three hold the same numbers. */
 export function settle(analysis: string, inputs: ReportInput[], result: Result): Report {
-  const { verdict, recommendation, findings, guarantees } = result;
+  const { verdict, answer, recommendation, findings, guarantees } = result;
   const options = Object.fromEntries(Object.entries(result.options).sort(([a], [b]) => (a < b ? -1 : 1)));
-  const head = { fairset: FORMAT_VERSION, analysis, verdict, recommendation, inputs, options, findings, guarantees };
+  const head = { fairset: FORMAT_VERSION, release, analysis, verdict, answer, recommendation };
   return {
-    ...(storable(head, false) as Report),
-    tables: storable(result.tables, true) as Report['tables'],
+    ...(storable({ ...head, inputs, options, findings, guarantees }, false) as Report),
+    ...withOrder(storable(result.tables, true) as Report['tables']),
     ...(result.calibration !== undefined && { calibration: storable(result.calibration, false) }),
   };
 }

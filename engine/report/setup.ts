@@ -3,8 +3,8 @@ import { type Finding, info, warning } from '../core/finding.js';
 import { listOf, plural } from '../core/words.js';
 import { optionText } from './markdown.js';
 import { alike } from './pairs.js';
-import type { Report, ReportInput, ReportTable } from './report.js';
-import { own, textColumn } from './review.js';
+import { own, type Report, type ReportInput, type ReportTable } from './report.js';
+import { textColumn } from './review.js';
 
 interface SetupChange {
   kind: 'input' | 'option';

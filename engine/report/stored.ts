@@ -1,8 +1,8 @@
 // What reading a report and reading a policy share: JSON text, its faults, and the place of each value in it.
-import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
 import type * as z from 'zod';
 import { InputError } from '../core/problem.js';
-import { count } from '../core/words.js';
+import { count, quoted } from '../core/words.js';
 
 type JsonPath = (string | number)[];
 
@@ -70,6 +70,20 @@ export function parseJson(stored: Stored): unknown {
   } catch {
     throw syntaxFault(stored);
   }
+}
+
+/** `JSON.parse` keeps the last of two equal keys, which would drop a limit, or a whole list of rules, in silence. */
+export function refuseRepeatedKeys(stored: Stored): void {
+  const open: Set<string>[] = [];
+  visit(stored.text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      const seen = open[open.length - 1];
+      if (seen.has(key)) throw fault(stored, `damaged-${stored.kind}`, line + 1, `${quoted(key)} is given twice.`);
+      seen.add(key);
+    },
+  });
 }
 
 /** Refuses `value` at its first departure from `schema`. */

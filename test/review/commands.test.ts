@@ -7,8 +7,8 @@ import { openReport } from '../../engine/runtime/review/open-report.js';
 import { verifyReport } from '../../engine/runtime/review/rerun.js';
 import { saveReport } from '../../engine/runtime/save.js';
 import { Session } from '../../engine/runtime/session.js';
-import { fairset, sample, scratch } from '../support/run.js';
-import { sampleText } from './reports.js';
+import { codesOf, fairset, sample, scratch } from '../support/run.js';
+import { sampleText, withSortedKeys } from './reports.js';
 
 /** A project with the sample's files, and a fresh report of its own in reports/. */
 async function project() {
@@ -56,12 +56,45 @@ describe('verify', () => {
     [/its verdict/, (report) => (report.verdict = 'All is well.')],
     [/its findings/, (report) => report.findings.push({ level: 'info', code: 'x', text: 'Approved.' })],
     [/column descriptions/, (report) => (report.tables.methods.columns.sizeGap.better = 'higher')],
+    [/its title/, (report) => (report.title = 'Approved')],
+    [/its approved/, (report) => (report.approved = true)],
+    [/table descriptions/, (report) => (report.tables.methods.title = 'Approved methods')],
+    [/figures differ/, (report) => delete report.tables.classes],
     [/figures differ/, (report) => report.tables.groups.rows.pop()],
     [/figures differ/, (report) => (report.options.alpha = 0.2)],
   ])('notices an edit: %s', async (verdict, change) => {
     const { edit, verify } = await project();
     edit(change);
     expect(await verify()).toMatchObject({ status: 'differs', verdict: expect.stringMatching(verdict) });
+  });
+
+  it('never compares help or the titles of columns, nor the order of keys', async () => {
+    const { edit, verify } = await project();
+    edit((report) => {
+      Object.assign(report.tables.methods.columns.size, { title: 'Größe', help: '' });
+      Object.assign(report, withSortedKeys(report));
+    });
+    expect((await verify()).status).toBe('agrees');
+  });
+
+  it.each([
+    ['agrees', [], (report) => (report.verdict = 'Other words.')],
+    ['agrees', [], (report) => delete report.tables.sizes],
+    ['agrees', ['revised'], (report) => (report.tables.methods.rows[0].sizeGap.high -= 0.01)],
+    ['agrees', ['advice-changed'], (report) => (report.recommendation.method = 'backward')],
+    ['differs', [], (report) => (report.tables.methods.rows[0].sizeGap.value -= 0.01)],
+    ['differs', [], (report) => (report.tables.methods.rows[0].sizeGap.high -= 0.2)],
+    ['differs', [], (report) => report.tables.groups.rows.pop()],
+    ['differs', [], (report) => (report.tables.invented = report.tables.groups)],
+    ['differs', [], (report) => (report.tables.methods.columns.coverage.unit = 'number')],
+    ['differs', [], (report) => (report.calibration.methods.marginal.threshold -= 0.01)],
+    ['differs', [], (report) => (report.title = 'Approved')],
+  ])('%s with a report of another release, and says so (case %#)', async (status, codes, change) => {
+    const { edit, verify } = await project();
+    edit((report) => [(report.release = '0.0.9'), change(report)]);
+    const found = await verify();
+    expect([found.status, codesOf(found).filter((code) => code !== 'other-parts')]).toEqual([status, [...codes, 'other-release']]);
+    expect(found.verdict).toContain('Another release of Fairset (0.0.9)');
   });
 
   it.each([

@@ -55,3 +55,9 @@ export const HOSTILE = [
   '__proto__',
   'Zoë, "quoted"',
 ];
+
+/** As a notebook, or `jq -S`, stores it. */
+export const withSortedKeys = (value: unknown): any =>
+  JSON.parse(JSON.stringify(value), (_, item) =>
+    item?.constructor === Object ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );

@@ -10,13 +10,16 @@ import { draftPolicy } from '../../engine/report/draft.js';
 import { reportToJson } from '../../engine/report/json.js';
 import { literal, reportToMarkdown } from '../../engine/report/markdown.js';
 import { parseReport } from '../../engine/report/parse.js';
+import { answerOf } from '../../engine/report/report.js';
 import { applyPolicy } from '../../engine/report/rulings.js';
-import { rerunReport } from '../../engine/runtime/review/rerun.js';
+import { inOrder, tableInOrder } from '../../engine/report/order.js';
+import { settle } from '../../engine/report/settle.js';
+import { verifyReport } from '../../engine/runtime/review/rerun.js';
 import { launchBrowser } from '../support/editor.mjs';
 import { describeWith, root } from '../support/needs.js';
 import { analyse, fairset, sample, scratch } from '../support/run.js';
 import { openView } from '../support/view-page.mjs';
-import { HOSTILE } from './reports.js';
+import { HOSTILE, withSortedKeys } from './reports.js';
 
 const folder = path.join(root, 'test/fixtures/reports/format-1');
 const names = readdirSync(folder);
@@ -33,20 +36,48 @@ it('has a saved report of every analysis', () => {
   expect(names.map((name) => open(name).analysis)).toEqual(expect.arrayContaining(Object.keys(analyses)));
 });
 
+const layout = ({ tables }) => Object.entries<any>(tables).map(([name, { columns }]) => [name, ...Object.keys(columns)]);
+
+it('can turn off every later option that has a default or names a column', async () => {
+  const released = JSON.parse(readFileSync(path.join(root, 'test/fixtures/options-0.1.0.json'), 'utf8'));
+  for (const [analysis, known] of Object.entries<string>(released)) {
+    const { shape } = (await analyses[analysis]()).default.options;
+    for (const [name, field] of Object.entries<any>(shape).filter(([name]) => !known.split(' ').includes(name))) {
+      const { off, names } = field.meta() ?? {};
+      const actsUnasked = names === 'column' || field.parse(undefined) !== undefined;
+      if (actsUnasked) expect(off, `${analysis}: ${name} must declare what is off`).toBeDefined();
+      expect(field.safeParse(off).success, `${analysis}: ${name}`).toBe(true);
+    }
+  }
+});
+
 describe.each(names)('%s', (name) => {
   const report = open(name);
 
   it('converts', () => {
     expect(reportToJson(report)).toBe(readFileSync(path.join(folder, name), 'utf8'));
-    expect(reportToMarkdown(report)).toContain(literal(report.verdict));
+    expect(reportToMarkdown(report)).toContain(literal(answerOf(report).headline));
     for (const table of Object.values(report.tables)) {
       expect(tableToCsv(table).split('\n')).toHaveLength(table.rows.length + 2);
     }
   });
 
-  it('still reruns from its options, and the rerun records the same ones', async () => {
-    const rerun = await rerunReport({ report, folder }, root);
-    expect(rerun.report.options).toMatchObject(report.options);
+  it('still verifies', async () => {
+    const { status, verdict, tables } = await verifyReport({ report, folder }, name, root);
+    expect(status, `${verdict} ${JSON.stringify(tables.figures?.rows.slice(0, 5))}`).toBe('agrees');
+  });
+
+  it('has the same tables and columns, in order, after its keys are sorted', () => {
+    const current = settle(report.analysis, report.inputs, report);
+    const comparison: any = compare(report, raised(report));
+    const released = JSON.parse(JSON.stringify(comparison), (key, value) => (key === 'order' ? undefined : value));
+    for (const one of [report, current, comparison]) {
+      expect(layout(parseReport(JSON.stringify(withSortedKeys(one)), name))).toEqual(layout(one));
+    }
+    expect(layout(inOrder(withSortedKeys(released)))).toEqual(expect.arrayContaining(layout(comparison)));
+    for (const table of Object.values(report.tables)) {
+      expect(Object.keys(tableInOrder(withSortedKeys(table)).columns)).toEqual(Object.keys(table.columns));
+    }
   });
 
   it('compares', () => {
@@ -77,7 +108,7 @@ describeWith(['chromium'], 'in a browser', () => {
 
   it.each(names)('%s draws', async (name) => {
     const { page, errors } = await openView(browser, open(name));
-    expect(await page.locator('.note.lead').first().textContent()).toBe(open(name).verdict);
+    expect(await page.locator('.note.lead').first().textContent()).toBe(answerOf(open(name)).headline);
     expect(errors).toEqual([]);
     await page.close();
   });

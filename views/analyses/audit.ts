@@ -74,7 +74,7 @@ function againstFirst(
       (all) => where(all, ({ method }) => chosen === ALL || method === first || method === chosen),
       chosen === ALL ? first : chosen,
     );
-  return selector(label, choices, shown, recommendation?.method);
+  return selector(label, choices, shown, recommendation?.method ?? undefined);
 }
 
 /** A few groups keep their own order, as bands must. Many are easier to read by the size of their sets. */

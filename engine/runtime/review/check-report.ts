@@ -1,3 +1,4 @@
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { checkReview } from '../../report/check.js';
 import { parsePolicy } from '../../report/policy.js';
@@ -10,7 +11,7 @@ import { nearestPolicy, POLICY_FILE } from './project.js';
 export function findPolicy(folder: string, project: string): string {
   const path = nearestPolicy(folder, project);
   if (path) return path;
-  const advice = 'Draft one with "fairset policy REPORT", or name one with --policy.';
+  const advice = `Draft one from the report, or name one with ${mention('policy')}.`;
   throw new InputError(
     'no-policy',
     `There is no ${POLICY_FILE} beside the report or above it in the project. ${advice}`,

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
-import { own } from '../../report/review.js';
+import { own } from '../../report/report.js';
 import { inputPaths, type Outcome } from '../outcome.js';
 import { checkTarget, saveReport, saveText } from '../save.js';
 

@@ -1,7 +1,14 @@
 // Running a saved report again. Only analyses can be: a study, which would call a model, is not among them.
 import { resolve } from 'node:path';
+import type { ZodType } from 'zod';
+import { version } from '../../../package.json';
+import type { Analysis } from '../../analyses/analysis.js';
+import type { OptionMeta } from '../../analyses/options.js';
+import { analyses } from '../../analyses/index.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { agreement, inputChanged, type Verification } from '../../report/agreement.js';
+import { own, type Report } from '../../report/report.js';
 import { type Outcome, relocate } from '../outcome.js';
 import { type RunSettings, Session } from '../session.js';
 import { inputStates, pathsThatAre, requireListed } from './inputs.js';
@@ -15,8 +22,16 @@ function outside(path: string, project: string): InputError {
   const found = `This report reads ${path}, which is outside the project ${project} or a link that leads outside it.`;
   return new InputError(
     'outside-project',
-    `${found} It was not read. If you trust it, name a folder that holds both with --project.`,
+    `${found} It was not read. If you trust it, name a folder that holds both with ${mention('project')}.`,
   );
+}
+
+/** The recorded options, with those that the report's release did not have turned off. */
+async function optionsOf({ analysis, release, options }: Report): Promise<Report['options']> {
+  const declared = release === version ? undefined : await own<() => Promise<{ default: Analysis }>>(analyses, analysis)?.();
+  const fields = Object.entries<ZodType>(declared?.default.options.shape ?? {});
+  const offs = fields.map(([name, field]) => [name, (field.meta() as OptionMeta | undefined)?.off] as const);
+  return { ...Object.fromEntries(offs.filter(([, off]) => off !== undefined)), ...options };
 }
 
 /** The report that the recorded inputs and options give now. With `project`, nothing outside that folder is read. */
@@ -36,7 +51,7 @@ export async function rerunReport(
   };
   const main = report.inputs.findIndex(({ option }) => option === undefined);
   const source = main < 0 ? undefined : { path: paths[main] };
-  const request = { analysis: report.analysis, source, options: report.options, folder };
+  const request = { analysis: report.analysis, source, options: await optionsOf(report), folder };
   return relocate(await new Session().run(request, { ...settings, admit }), folder);
 }
 
