@@ -63,7 +63,7 @@ function everyPart({ inputs, tables, ...others }: Report): Record<string, unknow
 function lastingParts(report: Report, saved: Report): Record<string, unknown> {
   const { title, status, inputs, calibration } = everyPart(report);
   return {
-    ...{ title, status, inputs, calibration },
+    ...{ title, status, inputs, calibration: saved.calibration === undefined || calibration },
     options: mapValues(saved.options, (_, name) => own(report.options, name)),
     units: mapValues(saved.tables, ({ columns }, table) =>
       mapValues(columns, (_, name) => own(own(report.tables, table)?.columns ?? {}, name)?.unit),
@@ -84,7 +84,9 @@ const differencesTable = (heading: string, rows: Row[]): ReportTable => ({
 });
 
 function releaseFindings(saved: Report, rerun: Report, revised: number): Finding[] {
-  const [was, is] = [saved, rerun].map(({ recommendation }) => recommendation && (recommendation.method ?? 'no method'));
+  const [was, is] = [saved, rerun].map(
+    ({ recommendation }) => recommendation && (recommendation.method ?? 'no method'),
+  );
   const replace = 'Run the analysis again to replace the report.';
   return [
     revised > 0 &&
@@ -112,7 +114,10 @@ export function agreement(name: string, saved: Report, rerun: Report): Verificat
       ? `The figures differ: the input is unchanged, but a rerun disagrees on ${plural(differs.length, 'figure')}.`
       : `The report differs from a rerun in its ${listOf(parts, 8)}, though not in its figures.`;
   const cause = sameRelease ? 'It was edited.' : `${maker}, so it may have been edited, or that release may differ.`;
-  const reworked = revised.length > 0 ? `, and this one revises ${plural(revised.length, 'interval or judgement', 'intervals or judgements')}` : '';
+  const reworked =
+    revised.length > 0
+      ? `, and this one revises ${plural(revised.length, 'interval or judgement', 'intervals or judgements')}`
+      : '';
   const agreed = sameRelease ? found : `${found} ${maker}${reworked}.`;
   return review('verify', {
     title: title(name),

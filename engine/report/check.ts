@@ -63,7 +63,8 @@ export function explainRuling(ruling: Ruling, report: Report): string {
 function checkAnswer(report: Report, [failed, open, passed]: Ruling[][], stale?: string): Answer {
   const total = failed.length + open.length + passed.length;
   if (total === passed.length) {
-    const within = total === 1 ? 'The figure is within its limit' : `All ${count(total)} figures are within their limits`;
+    const within =
+      total === 1 ? 'The figure is within its limit' : `All ${count(total)} figures are within their limits`;
     return { headline: stale ? `Undecided. ${stale}` : `Pass. ${within}, interval and all.`, evidence: [] };
   }
   const counts = `${count(failed.length)} failed, ${count(open.length)} undecided, ${count(passed.length)} passed`;
@@ -123,7 +124,9 @@ export function checkReview(name: string, report: Report, rulings: Ruling[], cha
     ...answered(answer),
     findings: [
       ...(stale ? [warning('stale-report', stale)] : []),
-      ...(idle.length > 0 ? [warning('idle-rule', `Nothing can fail ${listOf(idle)}. A limit of 1 on a rate is 100%.`)] : []),
+      ...(idle.length > 0
+        ? [warning('idle-rule', `Nothing can fail ${listOf(idle)}. A limit of 1 on a rate is 100%.`)]
+        : []),
       ...[...reasons].map((text) => info('reason', text)),
       ...(rules.columns.rowsToSettle.detail ? [] : [info('rows-to-settle', SETTLING)]),
     ],

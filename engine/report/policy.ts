@@ -12,7 +12,9 @@ const KNOWN = [...ANALYSIS_NAMES, ...REVIEWS];
 const rule = z
   .strictObject({
     analysis: z
-      .enum(KNOWN, { error: ({ input }) => `there is no analysis ${JSON.stringify(input)}; there are ${ANALYSIS_NAMES.join(', ')}` })
+      .enum(KNOWN, {
+        error: ({ input }) => `there is no analysis ${JSON.stringify(input)}; there are ${ANALYSIS_NAMES.join(', ')}`,
+      })
       .describe('The analysis whose reports this rule applies to, such as "audit".'),
     table: z.string().describe('The table of the report, such as "methods".'),
     where: z

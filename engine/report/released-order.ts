@@ -90,9 +90,7 @@ export const RELEASED_ORDER: Record<string, string[]> = {
     'groups: task method group n risk flagged rule threshold',
     'alphas: task alpha risk flagged',
   ],
-  scan: [
-    'columns: column groups sizeGap coverageGap larger smaller',
-  ],
+  scan: ['columns: column groups sizeGap coverageGap larger smaller'],
   check: ['rules: figure limit status measured rowsToSettle rule estimate'],
   diff: [
     'setup: kind name before after',

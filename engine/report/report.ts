@@ -68,7 +68,7 @@ export interface Result {
   verdict: string;
   answer?: Answer;
   /** `method` is null when no method is acceptable. */
-  recommendation?: { method: string; text: string };
+  recommendation?: { method: string | null; text: string };
   /** Every resolved option and column role. */
   options: Record<string, unknown>;
   findings: Finding[];

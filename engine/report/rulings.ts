@@ -68,7 +68,9 @@ function limitFault(rule: Rule, column: Column, cells: Cell[]): string | undefin
       const room = 1.5 * (high - low) + 0.04 * Math.abs(high);
       return limit === min ? limit < low && limit >= low - room : high > most && limit <= high + room;
     });
-  const wrong = [min, max].find((limit) => Number.isFinite(limit) && (limit < least || limit > most) && !isDrafted(limit));
+  const wrong = [min, max].find(
+    (limit) => Number.isFinite(limit) && (limit < least || limit > most) && !isDrafted(limit),
+  );
   if (wrong === undefined) return;
   if (unit !== 'fraction' || (wrong < 0 && least === 0)) return `${name} is never below 0, and its limit is ${wrong}`;
   if (rule.unit === 'percent') return `${name} cannot reach ${Number((100 * wrong).toPrecision(12))}%`;
@@ -91,7 +93,9 @@ function matchesOf(report: Report, rule: Rule, ruleIndex: number): Match[] | str
       : [],
   );
   if (matches.length === 0) {
-    const present = wanted.map(([name]) => `; ${name} is one of ${choices(table.rows.map((row) => keyText(row[name])))}`);
+    const present = wanted.map(
+      ([name]) => `; ${name} is one of ${choices(table.rows.map((row) => keyText(row[name])))}`,
+    );
     return `no row of ${quoted(rule.table)} matches ${JSON.stringify(rule.where ?? {})}${present.join('')}`;
   }
   const cells = matches.map(({ cell }) => cell);
@@ -112,7 +116,11 @@ function growthToSettle({ cell, rule }: Match, family: number): number | undefin
   const toClear = (limit: number) => {
     const reachOf = ({ value, low, high }: Estimate) =>
       // A gap's interval is cut off at zero, which hides how far down it reaches.
-      limit > value ? high - value : figure.floor !== undefined && figure.low === 0 ? Math.max(high - value, value) : value - low;
+      limit > value
+        ? high - value
+        : figure.floor !== undefined && figure.low === 0
+          ? Math.max(high - value, value)
+          : value - low;
     return Number.isFinite(limit) ? (reachOf(needed) + POWER * reachOf(plain)) / Math.abs(limit - figure.value) : 0;
   };
   const growth = Math.max(...(crossed === undefined ? [min, max] : [crossed]).map(toClear)) ** 2;

@@ -54,7 +54,7 @@ export const reportSchema = z
     analysis: z.string(),
     verdict: z.string(),
     answer: answer.optional(),
-    recommendation: aboutMethod.optional(),
+    recommendation: aboutMethod.extend({ method: z.string().nullable() }).optional(),
     inputs: z.array(input),
     options: z.record(z.string(), z.unknown()).describe('Every resolved option and column role.'),
     findings: z.array(

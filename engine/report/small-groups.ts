@@ -32,7 +32,8 @@ export function smallOutlier(report: Report, table: ReportTable, rowIndex: numbe
   const [groups, gapRow] = [own(report.tables, 'groups'), table.rows[rowIndex]];
   const column = measureOf(gap, gapRow);
   const keys = table.keys.filter((key) => key !== 'measure');
-  if (!groups || column === gap || !own(groups.columns, column) || !keys.every((key) => groups.keys.includes(key))) return;
+  if (!groups || column === gap || !own(groups.columns, column) || !keys.every((key) => groups.keys.includes(key)))
+    return;
   const members = groups.rows.flatMap((row) => {
     const figure = keys.every((key) => row[key] === gapRow[key]) && estimateOf(row[column]);
     return figure ? [{ row, figure, rows: countOf(row) }] : [];
@@ -51,5 +52,8 @@ export function smallOutlier(report: Report, table: ReportTable, rowIndex: numbe
     }),
   );
   const farthest = candidates.sort((a, b) => b.surely - a.surely).at(0);
-  return farthest && ({ small: farthest.small, other: farthest.other, column, isSure: farthest.surely > max } satisfies Outlier);
+  return (
+    farthest &&
+    ({ small: farthest.small, other: farthest.other, column, isSure: farthest.surely > max } satisfies Outlier)
+  );
 }

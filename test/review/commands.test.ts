@@ -93,7 +93,10 @@ describe('verify', () => {
     const { edit, verify } = await project();
     edit((report) => [(report.release = '0.0.9'), change(report)]);
     const found = await verify();
-    expect([found.status, codesOf(found).filter((code) => code !== 'other-parts')]).toEqual([status, [...codes, 'other-release']]);
+    expect([found.status, codesOf(found).filter((code) => code !== 'other-parts')]).toEqual([
+      status,
+      [...codes, 'other-release'],
+    ]);
     expect(found.verdict).toContain('Another release of Fairset (0.0.9)');
   });
 

@@ -153,11 +153,15 @@ describe('a policy file', () => {
 
 describe('a limit on a gap', () => {
   const rule = { analysis: 'audit', table: 'methods', where: { method: 'marginal' }, column: 'sizeGap', max: 0.75 };
-  const checked = (report, change = {}) => checkReview('r', report, applyPolicy(report, { rules: [{ ...rule, ...change }] }, 'p'));
+  const checked = (report, change = {}) =>
+    checkReview('r', report, applyPolicy(report, { rules: [{ ...rule, ...change }] }, 'p'));
 
   it('does not pass while a small group lies far outside it', async () => {
     const report: any = await analyse('audit', fixture('cases/minority.csv'), { methods: 'marginal' });
-    expect(checked(report)).toMatchObject({ status: 'fail', verdict: expect.stringMatching(/with 27 rows, which has 6\.\d+/) });
+    expect(checked(report)).toMatchObject({
+      status: 'fail',
+      verdict: expect.stringMatching(/with 27 rows, which has 6\.\d+/),
+    });
     expect(checked(report, { max: 7 }).status).toBe('pass');
   });
 

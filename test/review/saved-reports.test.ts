@@ -36,7 +36,8 @@ it('has a saved report of every analysis', () => {
   expect(names.map((name) => open(name).analysis)).toEqual(expect.arrayContaining(Object.keys(analyses)));
 });
 
-const layout = ({ tables }) => Object.entries<any>(tables).map(([name, { columns }]) => [name, ...Object.keys(columns)]);
+const layout = ({ tables }) =>
+  Object.entries<any>(tables).map(([name, { columns }]) => [name, ...Object.keys(columns)]);
 
 it('can turn off every later option that has a default or names a column', async () => {
   const released = JSON.parse(readFileSync(path.join(root, 'test/fixtures/options-0.1.0.json'), 'utf8'));

@@ -28,7 +28,8 @@ function outside(path: string, project: string): InputError {
 
 /** The recorded options, with those that the report's release did not have turned off. */
 async function optionsOf({ analysis, release, options }: Report): Promise<Report['options']> {
-  const declared = release === version ? undefined : await own<() => Promise<{ default: Analysis }>>(analyses, analysis)?.();
+  const declared =
+    release === version ? undefined : await own<() => Promise<{ default: Analysis }>>(analyses, analysis)?.();
   const fields = Object.entries<ZodType>(declared?.default.options.shape ?? {});
   const offs = fields.map(([name, field]) => [name, (field.meta() as OptionMeta | undefined)?.off] as const);
   return { ...Object.fromEntries(offs.filter(([, off]) => off !== undefined)), ...options };
@@ -72,5 +73,10 @@ export async function verifyReport(
     const advice = 'Paths start from the folder of the report: put the file back, or run the analysis again.';
     throw new InputError('no-file', `${name} cannot be rerun: its input ${missing[0]} is missing. ${advice}`);
   }
-  return agreement(name, saved.report, (await rerunReport(saved, project, settings)).report);
+  const { report: rerun } = await rerunReport(saved, project, settings);
+  if (saved.report.release === version) return agreement(name, saved.report, rerun);
+  const { calibrationOf } = await import('../../analyses/shared/calibration.js');
+  const migrated = (report: Report) =>
+    report.calibration ? { ...report, calibration: calibrationOf(report) } : report;
+  return agreement(name, migrated(saved.report), migrated(rerun));
 }
