@@ -82,6 +82,13 @@ function classOrder({ classes, fileOrder }: ClassScores, given: string[] = []): 
   return isNumeric || !fileOrder ? [...classes.keys()] : fileOrder.map((name) => find(name)!);
 }
 
+/** The classes whose scores could in truth be the winner's: those that came first, under no name but a number. */
+function leadingClasses(table: Rows, scores: Scores, { classes, fileOrder }: ClassScores): string[] {
+  if (scores.named || (scores.kind === 'columns' && !/^\d+$/.test(scores.columns[0].name))) return [];
+  if (scores.kind === 'single') return isWinning(table, scores) ? classes : [];
+  return [(fileOrder ?? classes)[0]];
+}
+
 /** Scores of only 0 and 1 would make every set full or single, whatever the groups. */
 function refuseDecisions(table: Rows, scores: Scores, { probabilities: { values, rows } }: ClassScores): void {
   if (scores.kind !== 'single' || rows < 20 || !values.every((value) => value === 0 || value === 1)) return;
@@ -129,8 +136,7 @@ export async function readPredictions(
     labels,
     roles,
   };
-  const isNamed = scores.named || (scores.kind === 'columns' && !/^\d+$/.test(scores.columns[0].name));
-  const leading = isNamed ? [] : scores.kind === 'single' ? classes : [(read.fileOrder ?? classes)[0]];
+  const leading = leadingClasses(table, scores, read);
   const doubts = checkReading({ ...predictions, file: table.name, leading, rivals, predicted }, given);
   return { ...predictions, findings: [...facts.findings, ...read.findings, ...findings, ...doubts] };
 }

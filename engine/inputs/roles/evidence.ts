@@ -16,7 +16,7 @@ const MOST_VALUES = 2_000_000;
 
 export interface Reading extends Predictions {
   file: string;
-  /** The classes whose scores could in truth be the winner's: those that came first, under no name but a number. */
+  /** The classes whose scores could in truth be the winner's. */
   leading: string[];
   /** Other columns that hold the same classes as the label. */
   rivals: string[];
