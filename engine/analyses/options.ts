@@ -67,6 +67,11 @@ export const rowRoles = {
     'A second file that holds the calibration rows; the main file then holds the test rows.',
     { names: 'file' },
   ),
+  where: about(
+    z.array(z.string()).optional(),
+    'Where',
+    'Reads only the rows with this value in this column, written COLUMN=VALUE, such as one model of several.',
+  ),
 };
 
 export const predictionRoles = {
@@ -75,13 +80,23 @@ export const predictionRoles = {
   probabilities: about(
     z.string().optional(),
     'Probabilities',
-    'The prefix of the probability columns, or an .npy or .npz file with a row for each row of the table.',
+    'The probability columns, by their prefix or listed; or an .npy or .npz file with a row for each row of the table.',
   ),
   logits: about(z.string().optional(), 'Logits', 'Like probabilities, for logits.'),
   percent: about(
     z.boolean().optional(),
     'Percent',
-    'A lone probability column is in percent. Unless set, it is when most of its values are above 1.',
+    'A lone probability column is in percent. Unless set, its values decide.',
+  ),
+  outOf: about(
+    z.number().positive().optional(),
+    'Out of',
+    "The top of a lone score column's scale, such as 10 for deciles.",
+  ),
+  scoreLabels: columnOption(
+    "Scores' labels",
+    'The column that says which class each score is for: the predicted class, or a list of classes by rank.',
+    { off: '' },
   ),
   classes: about(
     z.array(z.string()).optional(),
