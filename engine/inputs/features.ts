@@ -29,7 +29,9 @@ const NOT_FEATURES = new Set(
 /** The columns given, or else all that are not `taken` and are no label, prediction, time or identifier. */
 export function featureColumns(table: Rows, given: readonly string[] | undefined, taken: readonly string[]): string[] {
   if (given) return [...new Set(given.map((name) => givenColumn(table, 'features', name)))];
-  return unclaimedColumns(table, sharedColumns(table), taken).filter(
+  // A nested field may well hold the answer, so it is a feature only when it is named.
+  const own = sharedColumns(table, [...(table.parents?.keys() ?? [])]);
+  return unclaimedColumns(table, own, taken).filter(
     (column) => !NOT_FEATURES.has(columnKey(column)) && profileOf(table, column).kind !== 'time',
   );
 }

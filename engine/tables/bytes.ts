@@ -55,8 +55,7 @@ export const fileVersion = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `
 export const changedWhileRead = (path: string) =>
   new InputError('file-changed', `${basename(path)} changed while it was being read. Try again.`);
 
-export function fileBytes(path: string, hashElsewhere?: Bytes['sha256']): Bytes {
-  const name = basename(path);
+export function fileBytes(path: string, name = basename(path), hashElsewhere?: Bytes['sha256']): Bytes {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new InputError('no-file', `There is no file ${path}. Check its name and folder.`);
   if (!stats.isFile()) throw new InputError('no-file', `${path} is not a file. Name the file that holds the table.`);

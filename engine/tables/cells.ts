@@ -70,16 +70,20 @@ export function findDecimalMark(cells: readonly string[], otherwise: DecimalMark
 export function listEntries(text: string): string[] | undefined {
   const inside = /^\s*\[([^[\]]*)\]\s*$/.exec(text)?.[1].trim();
   if (inside === undefined) return undefined;
-  return inside === '' ? [] : inside.split(inside.includes(',') ? ',' : /\s+/).map((entry) => entry.trim());
+  const entries = inside === '' ? [] : inside.split(inside.includes(',') ? ',' : /\s+/).map((entry) => entry.trim());
+  return /["']/.test(inside) ? entries.map((entry) => entry.replace(/^(["'])(.*)\1$/, '$2')) : entries;
 }
 
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || ArrayBuffer.isView(value);
 
-function plainValue(_key: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return Number(value);
-  if (value instanceof Map) return Object.fromEntries(value);
-  return isList(value) ? Array.from(value) : value;
+/** JSON.stringify, but for typed arrays, maps and 64-bit integers too. */
+function jsonOf(value: unknown): string {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null || value instanceof Date) return JSON.stringify(value) ?? 'null';
+  if (isList(value)) return `[${Array.from(value, jsonOf).join()}]`;
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  return `{${entries.map(([key, inner]) => `${JSON.stringify(String(key))}:${jsonOf(inner)}`).join()}}`;
 }
 
 /** Any value as the text of a cell. Times are ISO, and lists and objects are JSON. */
@@ -88,7 +92,7 @@ export function textOf(value: unknown): string {
   if (typeof value === 'number') return Number.isNaN(value) ? '' : String(value);
   if (typeof value === 'bigint' || typeof value === 'boolean') return String(value);
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? '' : value.toISOString();
-  return value === null ? '' : (JSON.stringify(value, plainValue) ?? '');
+  return typeof value === 'object' && value !== null ? jsonOf(value) : '';
 }
 
 /** Like `parseNumber`, for any value. */

@@ -1,9 +1,10 @@
 // Every format is read as runs of rows, which are then joined.
 import type { Matrix } from '../core/columns.js';
+import { InputError } from '../core/problem.js';
 import { isList, listEntries, numberOf, textOf } from './cells.js';
 import { addFault, type Faults, mergeFaults, noFaults } from './faults.js';
 import { commonest } from './header.js';
-import { LevelCoder, recode } from './levels.js';
+import { LevelCoder } from './levels.js';
 import { checkSize } from './limits.js';
 import { shown } from './names.js';
 import type { ColumnRequest, Columns, DecimalMark } from './table.js';
@@ -85,15 +86,19 @@ export class ChunkJoiner {
     return this.#joined?.rows ?? 0;
   }
 
-  add(chunk: Chunk, expectedRows: number): void {
-    const [start, end] = [this.rows, this.rows + chunk.rows];
-    checkSize(this.file, end, chunk.matrix?.columns ?? 0);
+  /** Adds the chunk's rows from `from` up to `to`. */
+  add(chunk: Chunk, expectedRows: number, from = 0, to = chunk.rows): void {
+    const [start, end] = [this.rows, this.rows + to - from];
+    const width = chunk.matrix?.columns ?? 0;
+    checkSize(this.file, end, width);
+    const numbers = chunk.numbers.map((values) => values.subarray(from, to));
+    const values = chunk.matrix?.values.subarray(from * width, to * width);
     const joined = (this.#joined ??= {
       rows: 0,
       text: this.#coders.map(({ levels }) => ({ codes: new Int32Array(), levels })),
       // The first chunk's numbers are taken as they are, so a file of one chunk is never copied.
-      numbers: [...chunk.numbers],
-      matrix: chunk.matrix && { ...chunk.matrix },
+      numbers,
+      matrix: values && { values, rows: 0, columns: width },
       faults: noFaults(),
     });
     const append = <Array extends Typed>(all: Array, more: Typed, width: number) => {
@@ -105,14 +110,20 @@ export class ChunkJoiner {
     chunk.text.forEach(({ codes, levels }, index) => {
       const column = joined.text[index];
       column.codes = withRoom(column.codes, end, expectedRows);
-      const to = Int32Array.from(levels, (level) => this.#coders[index].code(level));
-      recode(codes, to, column.codes.subarray(start));
+      this.#coders[index].codeAll(codes.subarray(from, to), levels, column.codes.subarray(start));
     });
-    joined.numbers = joined.numbers.map((all, index) => append(all, chunk.numbers[index], 1));
-    if (joined.matrix && chunk.matrix) {
-      const widen = joined.matrix.values.BYTES_PER_ELEMENT < chunk.matrix.values.BYTES_PER_ELEMENT;
-      const all = widen ? new Float64Array(joined.matrix.values) : joined.matrix.values;
-      joined.matrix.values = append(all, chunk.matrix.values, chunk.matrix.columns);
+    joined.numbers = joined.numbers.map((all, index) => append(all, numbers[index], 1));
+    if (joined.matrix && values) {
+      if (joined.matrix.columns !== width) {
+        const found = `${this.file} has lists of ${joined.matrix.columns} numbers, and then of ${width}`;
+        throw new InputError('other-classes', `${found}. Every row needs the same classes.`);
+      }
+      const widen = joined.matrix.values.BYTES_PER_ELEMENT < values.BYTES_PER_ELEMENT;
+      joined.matrix.values = append(
+        widen ? new Float64Array(joined.matrix.values) : joined.matrix.values,
+        values,
+        width,
+      );
     }
     mergeFaults(joined.faults, chunk.faults, start);
     joined.rows = end;

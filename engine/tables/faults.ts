@@ -25,6 +25,7 @@ export function addFault(faults: Faults, row: number, column: string | undefined
 
 /** Adds the faults of a run of rows that starts at `firstRow`. */
 export function mergeFaults(faults: Faults, more: Faults, firstRow: number): void {
+  if (more.count === 0) return;
   const moved = more.first.map((fault) => ({ ...fault, row: fault.row + firstRow }));
   faults.first = [...faults.first, ...moved].slice(0, KEPT);
   faults.count += more.count;
@@ -42,6 +43,14 @@ export function errorAt(code: string, places: Place[], total: number, remedy: st
   });
   if (total > listed.length) listed.push(`and ${count(total - listed.length)} more (${count(total)} in all)`);
   return new InputError(code, `${listed.join('; ')}. ${remedy}`, { places });
+}
+
+/** A file that has this many broken rows is not read any further. */
+export const MOST_BROKEN = 1000;
+
+export function brokenRows(places: Place[], total: number, remedy: string): InputError {
+  if (total < MOST_BROKEN) return errorAt('broken-row', places, total, remedy);
+  return errorAt('broken-row', places, 0, `At least ${count(MOST_BROKEN)} rows are like these. ${remedy}`);
 }
 
 /** Throws if there are any faults, with their count and the places of the first few. */

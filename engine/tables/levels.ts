@@ -27,6 +27,15 @@ export class LevelCoder {
     return this.#recentCodes[slot];
   }
 
+  /** Codes a column that is already coded. Levels that no row has are left out. */
+  codeAll(codes: Int32Array, levels: readonly unknown[], into: Int32Array): void {
+    const to = new Int32Array(levels.length).fill(-1);
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row];
+      into[row] = to[code] >= 0 ? to[code] : (to[code] = this.code(levels[code]));
+    }
+  }
+
   #add(value: unknown): number {
     const text = textOf(value);
     const code = text === value ? this.levels.push(text) - 1 : this.code(text);

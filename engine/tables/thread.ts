@@ -1,35 +1,38 @@
-// The entry point of a thread that helps to read a large file.
+// The entry point of a thread that helps to read a large input.
 import { statSync } from 'node:fs';
+import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { fileBytes, fileVersion } from './bytes.js';
-import { parseBlock, type Plan } from './text/parse-block.js';
-
-export type Task = { hash: string } | { parse: Plan };
-
-export interface Hashed {
-  sha256: string;
-  /** The file's version once it had been hashed. */
-  version: string;
-}
+import type { Plan } from './formats/delimited/parse-block.js';
+import type { Hashed } from './threads.js';
 
 const port = parentPort!;
-const task = workerData as Task;
+const task = workerData as { hash: string[] } | { delimited: Plan } | { parquet: string };
 
-function parseAndReply(bytes: Uint8Array, plan: Plan): void {
-  const block = parseBlock(bytes, plan);
-  const arrays = [
-    ...block.text.map(({ codes }) => codes),
-    ...block.numbers,
-    ...(block.matrix ? [block.matrix.values] : []),
-  ];
-  const buffers = arrays.map(({ buffer }) => buffer as ArrayBuffer);
-  port.postMessage(block, buffers);
+/** The memory of the typed arrays in a result, which is handed over and not copied. Cells are not looked into. */
+function buffersIn(value: unknown): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => (key === 'levels' || key === 'cells' ? [] : buffersIn(inner)));
 }
 
-const hash = async (path: string): Promise<Hashed> => ({
-  sha256: await fileBytes(path).sha256(),
-  version: fileVersion(statSync(path)),
-});
+async function serve<Input>(work: (input: Input) => unknown): Promise<void> {
+  for await (const [input] of on(port, 'message')) {
+    const result = await work(input as Input);
+    port.postMessage(result, [...new Set(buffersIn(result))]);
+  }
+}
 
-if ('hash' in task) port.postMessage(await hash(task.hash));
-else port.on('message', (bytes: Uint8Array) => parseAndReply(bytes, task.parse));
+if ('hash' in task) {
+  const hashed: Hashed[] = [];
+  for (const path of task.hash) {
+    hashed.push({ sha256: await fileBytes(path).sha256(), version: fileVersion(statSync(path)) });
+  }
+  port.postMessage(hashed);
+} else if ('delimited' in task) {
+  const { parseBlock } = await import('./formats/delimited/parse-block.js');
+  await serve((bytes: Uint8Array) => parseBlock(bytes, task.delimited));
+} else {
+  const { parquetDecoder } = await import('./formats/parquet.js');
+  await serve((await parquetDecoder(fileBytes(task.parquet))).decode);
+}

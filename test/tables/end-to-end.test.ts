@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { threadHasher } from '../../engine/tables/hash-thread.js';
+import { threadHasher } from '../../engine/tables/threads.js';
 import { describeWith, root, sharedData } from '../support/needs.js';
 import { analyse, codesOf, fairset, rowOf, sample, scratch } from '../support/run.js';
 import { csv, fixture, inputsOf } from './read.js';
@@ -74,9 +74,9 @@ it('hashes a large text file on another thread, once it is parsed', () => {
 
 it('refuses the hash of a file that was rewritten after it was opened', async () => {
   const file = path.join(scratch({ 'rows.csv': Buffer.alloc(2 ** 25 + 1) }), 'rows.csv');
-  const hasher = threadHasher(file, { threads: 2, threadScript: path.join(root, 'dist/table-thread.js') });
+  const hasher = threadHasher([file], { threads: 2, threadScript: path.join(root, 'dist/table-thread.js') });
   appendFileSync(file, 'a');
-  await expect(hasher.sha256()).rejects.toThrow('rows.csv changed while it was being read');
+  await expect(hasher.sha256(file)).rejects.toThrow('rows.csv changed while it was being read');
 });
 
 describeWith(['sharedData'], 'every public table', () => {

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import { build } from 'esbuild';
 import fc from 'fast-check';
 import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { expect, it } from 'vitest';
@@ -36,6 +35,14 @@ it('reads back any cells, with any delimiter, quoting and line end', async () =>
   });
   const tables = fc.array(fc.tuple(awkward, fc.nat().map(String), awkward), { minLength: 1, maxLength: 8 });
   const property = fc.asyncProperty(tables, options, async (rows, how) => {
+    // A cell with a line that reads as a whole row is what a stray quote leaves, and is refused.
+    const holdsRow = (cell: string) =>
+      cell.includes('\n') &&
+      cell
+        .split(how.delimiter)
+        .slice(0, -1)
+        .some((part) => /^ *0+ *$/.test(part));
+    fc.pre(!rows.flat().some(holdsRow));
     const text = stringify([['one', 'two', 'three'], ...rows], { ...how, quoted_match: /\n/ });
     const read = await (await inputsOf(csv(text)).main()).read({ text: ['one', 'two', 'three'] });
     expect(read.text.map(namesOf)).toEqual([0, 1, 2].map((field) => rows.map((row) => row[field].trim())));
@@ -76,14 +83,7 @@ it('reads the same on any number of threads', async () => {
     'good.csv': `a,b\n${rows.join('')}`,
     'bad.csv': `a,b\n${rows.with(50_000, 'g,x\n').join('')}`,
   });
-  const threadScript = path.join(folder, 'thread.mjs');
-  await build({
-    entryPoints: [path.join(root, 'engine/tables/thread.ts')],
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    outfile: threadScript,
-  });
+  const threadScript = path.join(root, 'dist/table-thread.js');
   async function read(name: string, threads: number) {
     const table = await openTable({ path: path.join(folder, name) }, { threads, threadScript, progress() {} });
     const { text, matrix } = await table.read({ text: ['a'], matrix: ['b'] });

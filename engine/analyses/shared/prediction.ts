@@ -5,7 +5,7 @@ import type { Finding } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import type { Report } from '../../report/report.js';
-import type { Inputs, Table } from '../../tables/table.js';
+import { ownColumns, type Inputs, type Table } from '../../tables/table.js';
 import { about, group, predictionRoles } from '../options.js';
 
 /** The roles are those of the report unless they are set. */
@@ -56,7 +56,7 @@ export function chooseMethod<Name extends string>({ report, options }: Predictio
 /** The table's columns but for `dropped`, then `added`. An added name that the table has already gets a prefix. */
 export async function besideInput(table: Table, dropped: string[], added: PredictedColumns): Promise<PredictedColumns> {
   const leftOut = new Set(dropped);
-  const kept = [...new Set(table.columns)].filter((name) => !leftOut.has(name));
+  const kept = [...new Set(ownColumns(table))].filter((name) => !leftOut.has(name));
   const { text } = await table.read({ text: kept });
   const columns: PredictedColumns = new Map(
     text.map(({ codes, levels }, k) => [kept[k], Array.from(codes, (code) => levels[code])]),

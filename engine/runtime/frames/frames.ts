@@ -1,7 +1,7 @@
 // Danfo.js data frames. The library takes over half a second to load, so only asking for a frame loads it.
 import type * as Danfo from 'danfojs-node';
 import { isMissing, parseNumber } from '../../tables/cells.js';
-import type { Table } from '../../tables/table.js';
+import { ownColumns, type Table } from '../../tables/table.js';
 
 export type DataFrame = Danfo.DataFrame;
 type Value = string | number | boolean | null;
@@ -35,12 +35,13 @@ const isCode = (text: string) => /^(0\d+|\d{16,})$/.test(text);
 
 /** Through Fairset's own reader, so that every format and dialect that an analysis reads is read the same way. */
 export async function readFrame(table: Table): Promise<DataFrame> {
-  const { text } = await table.read({ text: table.columns });
+  const names = ownColumns(table);
+  const { text } = await table.read({ text: names });
   const columns = text.map(({ codes, levels }, k): [string, Value[]] => {
     const numbers = levels.map((level) => (isCode(level) ? undefined : parseNumber(level, table.decimalMark)));
     const numeric = !numbers.includes(undefined) && !levels.every(isMissing);
     const values = numeric ? (numbers as number[]) : levels.map((level) => level || null);
-    return [table.columns[k], Array.from(codes, (code) => values[code])];
+    return [names[k], Array.from(codes, (code) => values[code])];
   });
   return frameOf(new Map(columns));
 }

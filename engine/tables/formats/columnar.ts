@@ -1,18 +1,21 @@
 // The reader for every format whose library hands over whole columns of values.
 import type { Categorical, Matrix } from '../../core/columns.js';
 import type { Finding } from '../../core/finding.js';
-import type { Place } from '../../core/problem.js';
+import type { InputError, Place } from '../../core/problem.js';
 import { damaged } from '../bytes.js';
-import { findDecimalMark, isList, textOf } from '../cells.js';
-import { type Chunk, ChunkJoiner, listLength, putList, putNumbers } from '../chunks.js';
+import { findDecimalMark } from '../cells.js';
+import { type Chunk, listLength, putList, putNumbers } from '../chunks.js';
 import { noFaults } from '../faults.js';
 import { columnNames } from '../header.js';
-import { emptyTable, namesIn, type Reader, SAMPLE_ROWS } from '../keep.js';
-import { LevelCoder, recode } from '../levels.js';
+import { namesIn } from '../keep.js';
+import { LevelCoder } from '../levels.js';
 import { checkLimit, checkSize } from '../limits.js';
-import type { ColumnRequest, DecimalMark, ReadSettings } from '../table.js';
+import { findFields, valueAt } from '../nested.js';
+import { emptyTable, type Locate, type ReadChunk, type Reader, SAMPLE_ROWS } from '../reader.js';
+import type { ColumnRequest, ColumnType, ReadSettings } from '../table.js';
+import { type Convert, converted, shortFloat32 } from './values.js';
 
-/** A column's cells: one value a row, a matrix that holds one list a row, or codes in order of first appearance. */
+/** A column's cells: one value a row, a matrix that holds one list a row, or codes for its distinct values. */
 export type Cells = ArrayLike<unknown> | Matrix | Categorical;
 
 export interface ColumnSource {
@@ -22,6 +25,9 @@ export interface ColumnSource {
   batches(fields: number[], rowEnd: number): Iterable<Cells[]> | AsyncIterable<Cells[]>;
   /** Where a row is in the file, if it is not simply that row. */
   locate?(row: number): Pick<Place, 'row' | 'line'>;
+  types?: (ColumnType | undefined)[];
+  /** By position, why a column cannot be read. It stops only those who ask for it. */
+  unreadable?: Map<number, InputError>;
   findings?: Finding[];
   classes?: string[];
 }
@@ -31,7 +37,6 @@ interface NamedSource extends ColumnSource, Pick<Reader, 'name' | 'sha256'> {
   format: string;
 }
 
-const SAMPLED_ENTRIES = 64;
 const SAMPLED_CELLS = 100_000;
 
 export const isMatrix = (cells: Cells): cells is Matrix => 'columns' in cells;
@@ -58,80 +63,68 @@ function narrowed(cells: ArrayLike<unknown>): ArrayLike<unknown> {
   return low;
 }
 
-function toText(column: Cells, file: string): Categorical {
-  if (isCoded(column)) {
-    const { codes, levels } = toText(column.levels, file);
-    return { codes: recode(column.codes, codes), levels };
+/**
+ * The first `rows` cells of these pages, in a form that passes between threads without being copied cell by cell.
+ * What has no such form is given as `cells`.
+ */
+export function compact(pages: ArrayLike<unknown>[], rows: number, convert?: Convert): Cells | { cells: unknown[] } {
+  const [first] = pages;
+  const held = pages.reduce((total, { length }) => total + length, 0);
+  let at = 0;
+  const length = Math.min(rows, held);
+  if (!convert && ArrayBuffer.isView(first) && pages.every((page) => page.constructor === first.constructor)) {
+    const all = new (first.constructor as Float64ArrayConstructor)(length);
+    for (const page of pages as Float64Array[])
+      if (at < length) all.set(page.subarray(0, length - at), (at += page.length) - page.length);
+    return all;
   }
-  const cells = narrowed(asValues(column));
+  const runs = pages.map((page) => converted(page.length > length ? firstCells(page, length) : page, convert));
+  const isAll = (kind: string) =>
+    runs.every((run) => Array.prototype.every.call(run, (cell) => typeof cell === kind || cell === null));
+  if (isAll('string')) {
+    const coder = new LevelCoder();
+    const codes = new Int32Array(length);
+    for (const run of runs)
+      for (let row = 0; row < run.length && at < length; row++) codes[at++] = coder.code(run[row]);
+    return { codes, levels: coder.levels };
+  }
+  if (isAll('number')) {
+    const numbers = new Float64Array(length);
+    for (const run of runs as ArrayLike<number | null>[])
+      for (let row = 0; row < run.length && at < length; row++) numbers[at++] = run[row] ?? NaN;
+    return numbers;
+  }
+  return { cells: runs.flatMap((run) => Array.from(run)).slice(0, length) };
+}
+
+function toText(column: Cells, file: string): Categorical {
   const coder = new LevelCoder();
-  const codes = new Int32Array(cells.length);
-  for (let row = 0; row < cells.length; row++) codes[row] = coder.code(cells[row]);
+  const codes = new Int32Array(lengthOf(column));
+  if (isCoded(column)) coder.codeAll(column.codes, column.levels, codes);
+  else {
+    const cells = narrowed(asValues(column));
+    for (let row = 0; row < cells.length; row++) codes[row] = coder.code(cells[row]);
+  }
   for (const level of coder.levels) checkLimit('cell', level.length, file);
   return { codes, levels: coder.levels };
 }
 
-interface Conversion {
-  source: NamedSource;
-  mark: DecimalMark;
-  request: ColumnRequest;
-  /** The width of the matrix, once the first batch has shown it. */
-  width?: number;
-}
-
-function toChunk(batch: Map<string, Cells>, rows: number, conversion: Conversion): Chunk {
-  const { source, mark, request } = conversion;
-  const faults = noFaults();
-  const valuesOf = (column: string) => narrowed(asValues(batch.get(column)!));
-  const newMatrix = (columns: number, single: boolean): Matrix => {
-    checkSize(source.name, source.rows, columns);
-    return { values: new (single ? Float32Array : Float64Array)(rows * columns), rows, columns };
-  };
-
-  function fromList(column: string): Matrix {
-    const given = batch.get(column)!;
-    if (isMatrix(given)) return given;
-    const cells = asValues(given);
-    const matrix = newMatrix(
-      (conversion.width ??= listLength(firstCells(cells, 20))),
-      cells[0] instanceof Float32Array,
-    );
-    for (let row = 0; row < rows; row++) putList(matrix, row, cells[row], column, faults);
-    return matrix;
-  }
-
-  function fromColumns(columns: readonly string[]): Matrix {
-    const single = columns.every((column) => batch.get(column) instanceof Float32Array);
-    const matrix = newMatrix(columns.length, single);
-    putNumbers(columns.map(valuesOf), matrix.values, { names: columns, mark, faults });
-    return matrix;
-  }
-
-  const text = (request.text ?? []).map((column) => toText(batch.get(column)!, source.name));
-  const numbers = (request.numbers ?? []).map((column) => {
-    const values = new Float64Array(rows);
-    putNumbers([valuesOf(column)], values, { names: [column], mark, faults });
-    return values;
-  });
-  const matrix = request.list === undefined ? request.matrix && fromColumns(request.matrix) : fromList(request.list);
-  return { rows, text, numbers, matrix, faults };
-}
+const shortened = (cell: unknown) => (typeof cell === 'number' ? shortFloat32(cell) : cell);
 
 export async function columnarReader(source: NamedSource, settings: ReadSettings): Promise<Reader> {
-  const { name, findings = [], classes } = source;
-  const columns = columnNames(source.columns);
-  const fields = new Map(columns.map((column, field) => [column, field]));
-  if (source.rows === 0 || columns.length === 0) throw emptyTable(name);
+  const { name, findings = [], classes, unreadable } = source;
+  if (source.rows === 0 || source.columns.length === 0) throw emptyTable(name);
   checkLimit('rows', source.rows, name);
-  checkLimit('columns', columns.length, name);
+  checkLimit('columns', source.columns.length, name);
 
+  /** By the position of each of the file's own columns. */
   async function* batches(wanted: number[], rowEnd: number) {
     let rows = 0;
     try {
       for await (const batch of source.batches(wanted, rowEnd)) {
         const length = lengthOf(batch[0]);
         if (batch.some((cells) => lengthOf(cells) !== length)) throw new Error('its columns differ in length');
-        if (length > 0) yield batch;
+        if (length > 0) yield { length, columns: new Map(wanted.map((position, k) => [position, batch[k]])) };
         if ((rows += length) >= rowEnd) return;
       }
       throw new Error('some of its rows are missing');
@@ -140,32 +133,108 @@ export async function columnarReader(source: NamedSource, settings: ReadSettings
     }
   }
 
-  const sampleRows = Math.min(source.rows, SAMPLE_ROWS, Math.ceil(SAMPLED_CELLS / columns.length));
-  const sample: string[][] = [];
-  const sampleText = (cell: unknown) =>
-    textOf(isList(cell) ? Array.prototype.slice.call(cell, 0, SAMPLED_ENTRIES) : cell);
-  for await (const batch of batches([...columns.keys()], sampleRows)) {
-    const first = batch.map((cells) => firstCells(cells, sampleRows - sample.length));
-    sample.push(...first[0].map((_, row) => first.map((cells) => sampleText(cells[row]))));
+  const positions = [...source.columns.keys()];
+  const readable = positions.filter((position) => !unreadable?.has(position));
+  if (readable.length === 0) throw unreadable!.get(0)!;
+  const types = positions.map((k): ColumnType | undefined =>
+    unreadable?.has(k) ? { kind: 'unreadable' } : source.types?.[k],
+  );
+  const sampleRows = Math.min(source.rows, SAMPLE_ROWS, Math.ceil(SAMPLED_CELLS / positions.length));
+  const firstRows: unknown[][] = [];
+  for await (const { length, columns } of batches(readable, sampleRows)) {
+    for (const [position, cells] of columns) if (cells instanceof Float32Array) types[position] = { kind: 'float32' };
+    for (let row = 0; row < length && firstRows.length < sampleRows; row++) {
+      const cells = positions.map((position) => cellAt(columns.get(position) ?? [], row));
+      firstRows.push(cells.map((cell, position) => (types[position]?.kind === 'float32' ? shortened(cell) : cell)));
+    }
   }
+  const { fields, columns, parents, sample } = findFields(columnNames(source.columns), firstRows);
   const mark = findDecimalMark(sample.flat(), '.');
 
-  async function read(request: ColumnRequest): Promise<Chunk> {
-    const names = namesIn(request);
-    if (names.length === 0) return { rows: source.rows, text: [], numbers: [], faults: noFaults() };
-    checkSize(name, source.rows, request.matrix?.length ?? 0);
-    const joiner = new ChunkJoiner(name, request);
-    const conversion = { source, mark, request };
-    const wanted = names.map((column) => fields.get(column)!);
-    for await (const batch of batches(wanted, source.rows)) {
-      const named = new Map(names.map((column, index) => [column, batch[index]]));
-      joiner.add(toChunk(named, lengthOf(batch[0]), conversion), source.rows);
-      settings.progress({ stage: `Reading ${name}`, fraction: joiner.rows / source.rows });
+  function toChunk(batch: Map<number, Cells>, rows: number, request: ColumnRequest<number>, width?: number): Chunk {
+    const faults = noFaults();
+    const cellsOf = (column: number, verbatim = false): Cells => {
+      const { source, steps, nested } = fields[column];
+      const cells = batch.get(source)!;
+      if (steps.length === 0 || (verbatim && !nested)) return cells;
+      return Array.from(asValues(cells), (cell) => valueAt(cell, steps));
+    };
+    const newMatrix = (columns: number, single: boolean): Matrix => {
+      checkSize(name, settings.streaming ? rows : source.rows, columns);
+      return { values: new (single ? Float32Array : Float64Array)(rows * columns), rows, columns };
+    };
+    const fill = (into: Matrix['values'], wanted: readonly number[], cells: Cells[]) => {
+      const names = wanted.map((column) => columns[column]);
+      putNumbers(cells.map(asValues).map(narrowed), into, { names, mark, faults });
+    };
+
+    function fromList(column: number): Matrix {
+      const given = cellsOf(column);
+      if (isMatrix(given)) return given;
+      const cells = asValues(given);
+      const matrix = newMatrix(width ?? listLength(firstCells(cells, 20)), cells[0] instanceof Float32Array);
+      for (let row = 0; row < rows; row++) putList(matrix, row, cells[row], columns[column], faults);
+      return matrix;
     }
-    return joiner.finish();
+
+    function fromColumns(wanted: readonly number[]): Matrix {
+      const cells = wanted.map((column) => cellsOf(column));
+      const matrix = newMatrix(
+        wanted.length,
+        cells.every((column) => column instanceof Float32Array),
+      );
+      fill(matrix.values, wanted, cells);
+      return matrix;
+    }
+
+    const text = (request.text ?? []).map((column) => {
+      const { codes, levels } = toText(cellsOf(column, request.verbatim), name);
+      if (types[fields[column].source]?.kind !== 'float32') return { codes, levels };
+      return { codes, levels: levels.map((level) => level && String(shortFloat32(Number(level)))) };
+    });
+    const numbers = (request.numbers ?? []).map((column) => {
+      const values = new Float64Array(rows);
+      fill(values, [column], [cellsOf(column)]);
+      return values;
+    });
+    const matrix = request.list === undefined ? request.matrix && fromColumns(request.matrix) : fromList(request.list);
+    return { rows, text, numbers, matrix, faults };
   }
 
-  const place = (row: number, column: string | undefined, text: string) =>
-    Promise.resolve({ file: name, row: row + 1, ...source.locate?.(row), column, text });
-  return { name, columns, sample, decimalMark: mark, findings, classes, read, place, sha256: source.sha256 };
+  const locator =
+    (first: number): Locate =>
+    (row) => ({ file: name, row: first + row + 1, ...source.locate?.(first + row) });
+
+  async function* chunks(request: ColumnRequest<number>): AsyncGenerator<ReadChunk> {
+    const wanted = [...new Set(namesIn(request).map((column) => fields[column].source))];
+    const expectedRows = source.rows;
+    if (wanted.length === 0) {
+      return yield { rows: source.rows, text: [], numbers: [], faults: noFaults(), expectedRows, locate: locator(0) };
+    }
+    for (const position of wanted) if (unreadable?.has(position)) throw unreadable.get(position)!;
+    if (!settings.streaming) checkSize(name, source.rows, request.matrix?.length ?? 0);
+    let [rows, width]: [number, number | undefined] = [0, undefined];
+    for await (const { length, columns } of batches(wanted, source.rows)) {
+      const chunk = toChunk(columns, length, request, width);
+      width = chunk.matrix?.columns;
+      yield { ...chunk, expectedRows, locate: locator(rows) };
+      settings.progress({ stage: `Reading ${name}`, fraction: (rows += length) / source.rows });
+    }
+  }
+
+  const typed = fields.flatMap((field) =>
+    !field.nested && types[field.source] ? [[field.name, types[field.source]!] as const] : [],
+  );
+  return {
+    name,
+    columns,
+    parents,
+    types: new Map(typed),
+    sample,
+    decimalMark: mark,
+    findings,
+    classes,
+    chunks,
+    sha256: source.sha256,
+  };
 }

@@ -1,85 +1,28 @@
 // JSON in the shapes that data frames save, and JSON Lines.
-import { InputError } from '../../core/problem.js';
+import { InputError, type Place } from '../../core/problem.js';
 import type { Bytes } from '../bytes.js';
-import { addFault, errorAt, noFaults } from '../faults.js';
-import { checkLimit } from '../limits.js';
+import { brokenRows, MOST_BROKEN } from '../faults.js';
+import { checkLimit, limitOf, overLimit, overLimitAt } from '../limits.js';
+import { isStruct, isTooDeep } from '../nested.js';
 import type { ReadSettings } from '../table.js';
-import { decode, textBlocks, textPieces } from '../text/stream.js';
+import { countBreaks, decode, lineFinder, linesEnd, textBlocks, textPieces, unevenLines } from '../text.js';
 import type { ColumnSource } from './columnar.js';
 
 type Row = Record<string, unknown>;
 
-/** Node's longest string is a little longer. */
-const LONGEST_JSON = 500 * 2 ** 20;
-const PYTHON_NUMBER = /"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)/g;
+/** Rows as columns. A key that a row lacks is a blank cell. */
+interface Run {
+  rows: number;
+  columns: Map<string, ArrayLike<unknown>>;
+}
 
-const isRow = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
+const NEEDS_QUOTES = /NaN|Infinity|[:,[]\s*-?\d{16,}\s*[,}\]]/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
-/** Python writes NaN and Infinity bare, which JSON does not allow. */
+/** Python writes NaN and Infinity bare, which JSON does not allow. Long integers, which would be rounded, become text. */
 function parseJson(text: string): unknown {
-  const quote = (token: string, bare?: string) => (bare ? (bare === 'NaN' ? 'null' : `"${bare}"`) : token);
-  return JSON.parse(/NaN|Infinity/.test(text) ? text.replace(PYTHON_NUMBER, quote) : text);
-}
-
-/** Gathers rows, a run at a time, into columns. A key that a row lacks is a blank cell. */
-class RowGatherer {
-  readonly #fields = new Map<string, number>();
-  readonly #runs: { rows: number; columns: ArrayLike<unknown>[] }[] = [];
-  #rows = 0;
-
-  constructor(private readonly file: string) {}
-
-  add(rows: Row[]): void {
-    checkLimit('rows', (this.#rows += rows.length), this.file);
-    const columns: unknown[][] = [];
-    rows.forEach((row, index) => {
-      for (const key in row) {
-        const field = this.#fields.get(key) ?? this.#fields.set(key, this.#fields.size).size - 1;
-        (columns[field] ??= [])[index] = row[key];
-      }
-    });
-    checkLimit('columns', this.#fields.size, this.file);
-    const compact = (cells: unknown[]) => {
-      cells.length = rows.length;
-      return cells.findIndex((cell) => typeof cell !== 'number') < 0 ? new Float64Array(cells as number[]) : cells;
-    };
-    this.#runs.push({ rows: rows.length, columns: columns.map(compact) });
-  }
-
-  finish(): ColumnSource {
-    return {
-      columns: [...this.#fields.keys()],
-      rows: this.#rows,
-      batches: (fields) =>
-        this.#runs.map(({ rows, columns }) => fields.map((field) => columns[field] ?? new Array(rows))),
-    };
-  }
-}
-
-async function openLines(source: Bytes, settings: ReadSettings): Promise<ColumnSource> {
-  const gatherer = new RowGatherer(source.name);
-  const faults = noFaults();
-  const lines: number[] = [];
-  let line = 0;
-  for await (const { bytes, fraction } of textBlocks(source, { delimiter: '', newline: '\n' })) {
-    const rows: Row[] = [];
-    for (const text of decode(bytes).split('\n').slice(0, -1)) {
-      line++;
-      if (text.trim() === '') continue;
-      const row = parseOrNothing(text);
-      if (isRow(row)) {
-        rows.push(row);
-        lines.push(line);
-      } else addFault(faults, line, undefined, 'this is not a JSON object');
-    }
-    gatherer.add(rows);
-    settings.progress({ stage: `Reading ${source.name}`, fraction });
-  }
-  if (faults.count > 0) {
-    const places = faults.first.map(({ row, text }) => ({ file: source.name, line: row, text }));
-    throw errorAt('broken-row', places, faults.count, 'Put one whole object on each line.');
-  }
-  return { ...gatherer.finish(), locate: (row) => ({ line: lines[row] }) };
+  const quote = (token: string) => (token[0] === '"' ? token : token === 'NaN' ? 'null' : `"${token}"`);
+  return JSON.parse(NEEDS_QUOTES.test(text) ? text.replace(TOKEN, quote) : text);
 }
 
 function parseOrNothing(text: string): unknown {
@@ -90,9 +33,89 @@ function parseOrNothing(text: string): unknown {
   }
 }
 
+function toRun(rows: Row[]): Run {
+  const columns = new Map<string, unknown[]>();
+  rows.forEach((row, index) => {
+    for (const key in row) (columns.get(key) ?? columns.set(key, []).get(key)!)[index] = row[key];
+  });
+  const compact = (cells: unknown[]) => {
+    cells.length = rows.length;
+    return cells.findIndex((cell) => typeof cell !== 'number') < 0 ? new Float64Array(cells as number[]) : cells;
+  };
+  return { rows: rows.length, columns: new Map([...columns].map(([key, cells]) => [key, compact(cells)])) };
+}
+
+function sourceOf(columns: string[], rows: number, runs: () => Iterable<Run> | AsyncIterable<Run>): ColumnSource {
+  async function* batches(fields: number[]) {
+    for await (const run of runs()) yield fields.map((field) => run.columns.get(columns[field]) ?? new Array(run.rows));
+  }
+  return { columns, rows, batches };
+}
+
+const FILLED_LINE = /\S.*/g;
+
+/** Counting lines is many times quicker than parsing them, so a file that looks too large is counted first. */
+async function checkLineCount(source: Bytes): Promise<void> {
+  let rows = 0;
+  for await (const { bytes } of textBlocks(source, linesEnd)) {
+    const text = bytes.toString('latin1');
+    while (FILLED_LINE.test(text)) rows++;
+    checkLimit('rows', rows, source.name);
+  }
+}
+
+async function* lineRuns(source: Bytes) {
+  const broken: Place[] = [];
+  let firstLine = 1;
+  for await (const { bytes, fraction } of textBlocks(source, linesEnd)) {
+    if (bytes.length > limitOf('row')) throw overLimitAt('row', source.name, firstLine);
+    const text = decode(bytes);
+    const rows: Row[] = [];
+    const offsets: number[] = [];
+    for (const [offset, written] of (/\S/.test(text) ? text.split('\n') : []).entries()) {
+      if (written.trim() === '') continue;
+      const [row, line] = [parseOrNothing(written), firstLine + offset];
+      if (isTooDeep(row)) throw overLimitAt('depth', source.name, line);
+      if (isStruct(row)) offsets[rows.push(row) - 1] = offset;
+      else if (broken.push({ file: source.name, line, text: 'this is not a JSON object' }) === MOST_BROKEN) break;
+    }
+    if (broken.length === MOST_BROKEN) break;
+    if (rows.length > 0) {
+      yield { run: toRun(rows), fraction, lineOf: lineFinder(firstLine, unevenLines(Int32Array.from(offsets))) };
+    }
+    firstLine += countBreaks(text);
+  }
+  if (broken.length > 0) throw brokenRows(broken.slice(0, 20), broken.length, 'Put one whole object on each line.');
+}
+
+/** Any line may bring a new column, so all are read on opening. A stream then reads them again, and keeps none. */
+async function openLines(source: Bytes, settings: ReadSettings): Promise<ColumnSource> {
+  const columns = new Set<string>();
+  const kept: Run[] = [];
+  const lines: { first: number; lineOf: (row: number) => number }[] = [];
+  let rows = 0;
+  for await (const { run, fraction, lineOf } of lineRuns(source)) {
+    if (rows === 0 && run.rows / fraction > 0.8 * limitOf('rows')) await checkLineCount(source);
+    lines.push({ first: rows, lineOf });
+    for (const key of run.columns.keys()) columns.add(key);
+    checkLimit('rows', (rows += run.rows), source.name);
+    checkLimit('columns', columns.size, source.name);
+    if (!settings.streaming) kept.push(run);
+    settings.progress({ stage: `Reading ${source.name}`, fraction });
+  }
+  async function* again() {
+    for await (const { run } of lineRuns(source)) yield run;
+  }
+  function locate(row: number) {
+    const { first, lineOf } = lines.findLast((block) => block.first <= row)!;
+    return { line: lineOf(row - first) };
+  }
+  return { ...sourceOf([...columns], rows, settings.streaming ? again : () => kept), locate };
+}
+
 /** The rows of a list of objects, of pandas' other orients, or of an object of columns. */
 function rowsOf(value: unknown): unknown[] | undefined {
-  if (!isRow(value)) return Array.isArray(value) ? value : undefined;
+  if (!isStruct(value)) return Array.isArray(value) ? value : undefined;
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data)) {
     const fits = (cells: unknown): cells is unknown[] => Array.isArray(cells) && cells.length === columns.length;
@@ -100,7 +123,7 @@ function rowsOf(value: unknown): unknown[] | undefined {
   }
   const entries = Object.entries(value);
   const lists = entries.filter(([, inner]) => Array.isArray(inner));
-  if (lists.length === 1 && isRow((lists[0][1] as unknown[])[0])) return lists[0][1] as unknown[];
+  if (lists.length === 1 && isStruct((lists[0][1] as unknown[])[0])) return lists[0][1] as unknown[];
   if (entries.length === 0 || !entries.every(([, inner]) => typeof inner === 'object' && inner !== null))
     return undefined;
   const inners = entries.map(([, inner]) => inner as Row);
@@ -116,30 +139,25 @@ async function openDocument(source: Bytes): Promise<ColumnSource> {
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const { bytes } of textPieces(source)) {
-    if ((size += bytes.length) > LONGEST_JSON) {
-      throw new InputError(
-        'limit-json',
-        `${name} is over 500 MB, the limit for JSON. Save it as JSON Lines or Parquet.`,
-      );
-    }
+    checkLimit('json', (size += bytes.length), name);
     pieces.push(bytes);
   }
   const parsed = parseJson(decode(Buffer.concat(pieces)));
-  if (isRow(parsed) && 'fairset' in parsed && 'tables' in parsed) {
+  if (isTooDeep(parsed)) throw overLimit('depth', name);
+  if (isStruct(parsed) && 'fairset' in parsed && 'tables' in parsed) {
     throw new InputError(
       'unknown-format',
       `${name} is a saved report, not data. Read it with fairset export, or name the file that it was made from.`,
     );
   }
   const rows = rowsOf(parsed);
-  if (!rows?.every(isRow)) {
+  if (!rows?.every(isStruct)) {
     const remedy =
       'Save a list with one object for each row, or an object with one list for each column, all of one length.';
     throw new InputError('unknown-format', `${name} is JSON, but not a table. ${remedy}`);
   }
-  const gatherer = new RowGatherer(name);
-  gatherer.add(rows);
-  return gatherer.finish();
+  const run = toRun(rows);
+  return sourceOf([...run.columns.keys()], run.rows, () => [run]);
 }
 
 /** Lines, if the first of several is a whole object, or if the file is `namedLines` and does not open a list. */
@@ -153,6 +171,6 @@ export function openJson(
     .toString()
     .trim()
     .split(/[\r\n]+/, 2);
-  const lines = namedLines ? !first.startsWith('[') : second !== undefined && isRow(parseOrNothing(first));
+  const lines = namedLines ? !first.startsWith('[') : second !== undefined && isStruct(parseOrNothing(first));
   return lines ? openLines(source, settings) : openDocument(source);
 }

@@ -4,8 +4,8 @@ import { InputError } from '../../core/problem.js';
 import type { MemorySource } from '../../core/request.js';
 import { plural, quoted } from '../../core/words.js';
 import { textOf } from '../cells.js';
-import { threadHasher } from '../hash-thread.js';
 import type { ReadSettings } from '../table.js';
+import { threadHasher } from '../threads.js';
 import { type Cells, columnarReader, isCoded, isMatrix, lengthOf } from './columnar.js';
 
 const digest = (content: string | Uint8Array) => createHash('sha256').update(content).digest('hex');
@@ -19,15 +19,14 @@ function digestOf(values: ArrayLike<unknown>): string {
 
 /** The hash of the columns' own hashes. */
 function columnHasher({ columns, copies }: MemorySource, settings: ReadSettings): () => Promise<string> {
-  const describers = [...columns].map(([name, cells]) => {
-    const values = valuesOf(cells);
-    const copy = copies?.get(name);
-    const apart = copy === undefined ? undefined : threadHasher(copy, settings);
-    void apart?.start();
-    const shape = [name, values.length, values.constructor.name, isCoded(cells) && cells.levels];
-    return async () => [...shape, apart ? await apart.sha256() : digestOf(values)];
-  });
-  return async () => digest(JSON.stringify(await Promise.all(describers.map((describe) => describe()))));
+  const apart = threadHasher([...(copies?.values() ?? [])], settings);
+  void apart?.start();
+  async function describe([name, cells]: [string, Cells]) {
+    const [values, copy] = [valuesOf(cells), copies?.get(name)];
+    const sha256 = apart && copy !== undefined ? await apart.sha256(copy) : digestOf(values);
+    return [name, values.length, values.constructor.name, isCoded(cells) && cells.levels, sha256];
+  }
+  return async () => digest(JSON.stringify(await Promise.all([...columns].map(describe))));
 }
 
 export function memoryReader(source: MemorySource, settings: ReadSettings) {

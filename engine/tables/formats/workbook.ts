@@ -1,14 +1,16 @@
 // Spreadsheets: xlsx and OpenDocument.
-import { type CellObject, read } from '@e965/xlsx';
+import { type CellObject, read, utils, type WorkSheet } from '@e965/xlsx';
 import { warning } from '../../core/finding.js';
+import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { textOf } from '../cells.js';
 import { findHeader, HEADER_SEARCH, titleFindings } from '../header.js';
-import { emptyTable } from '../keep.js';
+import { emptyTable } from '../reader.js';
 import type { ColumnSource } from './columnar.js';
 
 /** An error such as #DIV/0! stays text, so that it is refused and not taken for its code. */
 function valueOf(cell: CellObject | undefined): unknown {
+  if (cell?.t === 'z') return undefined;
   if (cell?.t === 'e') return cell.v === 0x2a ? '#N/A' : '#ERROR';
   // A sheet keeps a time as a fraction of a day, which can fall just short of the second.
   return cell?.v instanceof Date ? new Date(Math.round(cell.v.getTime() / 10) * 10) : cell?.v;
@@ -23,10 +25,37 @@ function filledRows(data: (CellObject | undefined)[][] = []) {
   return rows;
 }
 
+/** Only the first cell of a merged range holds its value. Titles and the header are left as they are. */
+function fillMerges({ '!merges': merges = [] }: WorkSheet, body: ReturnType<typeof filledRows>): void {
+  const rows = new Map(body.map(({ row, cells }) => [row - 1, cells]));
+  const last = body.at(-1)?.row ?? 0;
+  for (const { s: start, e: end } of merges) {
+    const value = rows.get(start.r)?.[start.c];
+    for (let row = start.r; row <= Math.min(end.r, last) && value !== undefined; row++) {
+      const cells = rows.get(row) ?? [];
+      for (let field = start.c; field <= end.c; field++) cells[field] = value;
+    }
+  }
+}
+
+/** The first formula of a column that a program wrote and no spreadsheet has worked out. Some leave a 0 in each. */
+function pendingFormula(sheet: WorkSheet, field: number, recalculates: boolean): string | undefined {
+  const cells = Array.from(sheet['!data'] ?? [], (row: CellObject[] | undefined) => row?.[field]);
+  const zeros = recalculates && cells.every((cell) => cell?.f === undefined || cell.v === 0);
+  const row = cells.findIndex((cell) => cell?.f !== undefined && (zeros || cell.t === 'z' || cell.v === undefined));
+  return row < 0 ? undefined : utils.encode_cell({ r: row, c: field });
+}
+
 export function openWorkbook(name: string, file: Uint8Array): ColumnSource {
-  const book = read(file, { dense: true, cellDates: true, cellText: false, cellHTML: false, cellFormula: false });
-  const sheets = book.SheetNames.map((title) => ({ title, rows: filledRows(book.Sheets[title]?.['!data']) }));
-  const [sheet, ...others] = sheets.filter(({ rows }) => rows.length > 1).sort((a, b) => b.rows.length - a.rows.length);
+  const book = read(file, { dense: true, cellDates: true, cellText: false, cellHTML: false, sheetStubs: true });
+  const sheets = book.SheetNames.map((title, index) => ({
+    title,
+    hidden: Math.sign(book.Workbook?.Sheets?.[index]?.Hidden ?? 0),
+    rows: filledRows(book.Sheets[title]?.['!data']),
+  }));
+  const [sheet, ...others] = sheets
+    .filter(({ rows }) => rows.length > 1)
+    .sort((a, b) => a.hidden - b.hidden || b.rows.length - a.rows.length);
   if (!sheet) throw emptyTable(name);
 
   // A table need not start in column A, and may have empty columns between its own.
@@ -36,10 +65,19 @@ export function openWorkbook(name: string, file: Uint8Array): ColumnSource {
   const top = sheet.rows.slice(0, HEADER_SEARCH).map(({ cells }) => used.map((field) => textOf(cells[field])));
   const titles = findHeader(top);
   const body = sheet.rows.slice(titles + 1);
+  fillMerges(book.Sheets[sheet.title], body);
 
   const findings = titleFindings(name, titles);
+  const { CalcPr } = (book.Workbook ?? {}) as { CalcPr?: { fullCalcOnLoad?: string } };
+  const recalculates = ['1', 'true'].includes(String(CalcPr?.fullCalcOnLoad));
+  used.forEach((field, position) => {
+    const cell = pendingFormula(book.Sheets[sheet.title], field, recalculates);
+    if (cell === undefined) return;
+    const found = `${name}, cell ${cell}, in the column ${quoted(top[titles][position])}, is a formula that has never been worked out`;
+    throw new InputError('formula-without-value', `${found}. Open the file in a spreadsheet program, and save it.`);
+  });
   if (others.length > 0) {
-    const found = `Read ${quoted(sheet.title)}, the longest sheet of ${name}, and not ${listOf(others.map(({ title }) => quoted(title)))}`;
+    const found = `Read ${quoted(sheet.title)}, the longest ${others.some(({ hidden }) => hidden > sheet.hidden) ? 'visible ' : ''}sheet of ${name}, and not ${listOf(others.map(({ title }) => quoted(title)))}`;
     findings.push(warning('other-sheets', `${found}. To use another, save it as a file of its own.`));
   }
   return {

@@ -1,19 +1,24 @@
 // Delimited text to rows of cells. uDSV does the parsing, but it takes every row to have the header's width,
 // so this file finds where records end and checks that they do.
 import { initParser, type SchemaColumn } from 'udsv';
+import { parseNumber } from '../../cells.js';
+import type { DecimalMark } from '../../table.js';
+import { countBreaks, type RecordsEnd } from '../../text.js';
 
 export interface Records {
   /** The position of each record's line break. Text after the last is an unfinished record. */
   ends: number[];
   /** The first record in which text follows a closing quote, which uDSV would drop. */
   strayQuote?: number;
+  /** The records that have a line break within quotes. */
+  spanning: Set<number>;
 }
 
 const SPACE = 32;
 const QUOTE = 34;
 
 export function findRecords(text: string, delimiter: string, newline = '\n'): Records {
-  const records: Records = { ends: [] };
+  const records: Records = { ends: [], spanning: new Set() };
   const isEdge = (from: number, step: number) => {
     let at = from;
     while (text.charCodeAt(at) === SPACE) at += step;
@@ -29,17 +34,56 @@ export function findRecords(text: string, delimiter: string, newline = '\n'): Re
     while (quote >= 0 && text.charCodeAt(quote + 1) === QUOTE) quote = text.indexOf('"', quote + 2);
     if (quote < 0) break;
     if (!isEdge(quote + 1, 1)) records.strayQuote ??= records.ends.length;
-    if (quote > end) end = text.indexOf(newline, quote);
+    if (quote < end) continue;
+    records.spanning.add(records.ends.length);
+    end = text.indexOf(newline, quote);
   }
   return records;
 }
+
+export const recordsEnd =
+  (delimiter: string, newline: string): RecordsEnd =>
+  (bytes) =>
+    bytes.includes('"')
+      ? (findRecords(bytes.toString('latin1'), delimiter, newline).ends.at(-1) ?? -1) + 1
+      : bytes.lastIndexOf(newline) + 1;
 
 export const startOf = (ends: number[], record: number): number => (record === 0 ? 0 : ends[record - 1] + 1);
 
 export const recordAt = (text: string, ends: number[], record: number): string =>
   text.slice(startOf(ends, record), ends[record]);
 
-export const countBreaks = (text: string, newline = '\n'): number => text.split(newline).length - 1;
+/** The line on which each record starts, from 0, and then that of whatever follows them. */
+export function recordLines(text: string, { ends, spanning }: Records): Int32Array {
+  const lines = new Int32Array(ends.length + 1);
+  for (let record = 0; record < ends.length; record++) lines[record + 1] = 1;
+  for (const record of spanning) lines[record + 1] += countBreaks(recordAt(text, ends, record));
+  for (let record = 0; record < ends.length; record++) lines[record + 1] += lines[record];
+  return lines;
+}
+
+/** Finds any character that an empty row does not have. */
+export const filledTest = (delimiter: string) => new RegExp(`[^\\s${delimiter}]`);
+
+/**
+ * Whether the lines within a record's quotes are rows in their own right, because one stray quote opened a cell and
+ * another closed it. They have as many cells as its first line, and numbers in the same places.
+ */
+export function swallowsRows(record: string, delimiter: string, width: number, mark: DecimalMark): boolean {
+  const [first, ...others] = record.split('\n').flatMap((line) => (line === '' ? [] : [line.split(delimiter)]));
+  if (width < 2 || first.length < width) return false;
+  const isNumber = (cell: string) => parseNumber(cell, mark)! >= -Infinity;
+  // A note may hold the delimiter, so cells are also matched from the end of the line.
+  const alike = (cells: string[]) =>
+    cells.length >= width &&
+    [0, -width].some((from) => {
+      const numbers = [...Array(width).keys()].filter((k) => isNumber(first.at(from + k)!));
+      return numbers.length > 0 && numbers.every((k) => isNumber(cells.at(from + k)!));
+    });
+  const most = (test: (cells: string[]) => boolean, share: number) =>
+    others.filter(test).length > share * others.length;
+  return most(alike, 0.5) || (others.length >= 10 && most((cells) => cells.length === width, 0.9));
+}
 
 function parse(text: string, delimiter: string, width: number, each: (cells: string[]) => boolean): void {
   const quote = text.includes('"') ? '"' : '';
@@ -68,7 +112,7 @@ export function parseEvenRecords(
   ends: number[],
   delimiter: string,
   width: number,
-  each: (cells: string[]) => void,
+  each: (cells: string[], record: number) => void,
 ): boolean {
   if (width === 1) return false;
   const quoted = text.includes('"');
@@ -83,7 +127,7 @@ export function parseEvenRecords(
     const doubtful = last.includes(delimiter) || (quoted && last === '');
     even = cells.length === width && record < ends.length;
     if (even && doubtful) even = splitRecord(recordAt(text, ends, record), delimiter).length === width;
-    if (even) each(cells);
+    if (even) each(cells, record);
     record++;
     return even;
   });

@@ -1,43 +1,36 @@
 // What the start of a delimited file says about the rest.
-import { InputError } from '../../core/problem.js';
-import type { Bytes } from '../bytes.js';
-import { findDecimalMark } from '../cells.js';
-import { columnNames, commonest, filledCells, findHeader, HEADER_SEARCH } from '../header.js';
-import { emptyTable, SAMPLE_ROWS } from '../keep.js';
-import { checkLimit, overLimit } from '../limits.js';
-import type { DecimalMark } from '../table.js';
-import { findRecords, recordAt, splitRecord } from './records.js';
-import { decode, LONGEST_RECORD, type Separators, textPieces, wholeRecords } from './stream.js';
+import { InputError } from '../../../core/problem.js';
+import type { Bytes } from '../../bytes.js';
+import { findDecimalMark } from '../../cells.js';
+import { columnNames, commonest, filledCells, findHeader, HEADER_SEARCH } from '../../header.js';
+import { checkLimit, limitOf, overLimitAt } from '../../limits.js';
+import { emptyTable, SAMPLE_ROWS } from '../../reader.js';
+import type { DecimalMark } from '../../table.js';
+import { countBreaks, decode, HEAD_BYTES, textBlocks } from '../../text.js';
+import { filledTest, findRecords, recordAt, recordsEnd, splitRecord } from './records.js';
 
-export interface Layout extends Separators {
+export interface Layout {
+  delimiter: string;
+  newline: '\n' | '\r';
   columns: string[];
   decimalMark: DecimalMark;
   /** The records up to and including the header. */
   headerRecords: number;
   titles: number;
+  /** The first rows. There are none if the file is empty or broken, which reading it will tell. */
   sample: string[][];
 }
 
-const HEAD_BYTES = 2 ** 18;
 const DELIMITERS = ['\t', ';', ',', '|'];
-
-/** Enough of the file's start to hold its header and some rows. */
-export async function readHead(source: Bytes): Promise<{ head: Buffer; whole: boolean }> {
-  let head: Buffer = Buffer.alloc(0);
-  for await (const { bytes } of textPieces(source)) {
-    head = Buffer.concat([head, bytes]);
-    const lines = head.length < HEAD_BYTES ? 0 : head.toString('latin1').split(/[\r\n]+/, 12).length;
-    if (lines === 12 || head.length > LONGEST_RECORD) return { head, whole: false };
-  }
-  return { head, whole: true };
-}
 
 /** The first rows that are not empty, each with its record's number. */
 function firstRows(text: string, delimiter: string, most: number) {
   const { ends } = findRecords(text, delimiter);
+  const filled = filledTest(delimiter);
   const rows: { record: number; cells: string[] }[] = [];
   for (let record = 0; record < ends.length && rows.length < most; record++) {
-    const cells = splitRecord(recordAt(text, ends, record), delimiter).map((cell) => cell.trim());
+    const line = recordAt(text, ends, record);
+    const cells = filled.test(line) ? splitRecord(line, delimiter).map((cell) => cell.trim()) : [];
     if (filledCells(cells) > 0) rows.push({ record, cells });
   }
   return rows;
@@ -60,17 +53,38 @@ function findDelimiter(text: string): string {
   return Math.max(...scores) > 0 ? DELIMITERS[scores.indexOf(Math.max(...scores))] : ',';
 }
 
-export function findLayout(name: string, { head, whole }: { head: Buffer; whole: boolean }): Layout {
+/** Enough of the first rows to hold the header and a sample. */
+async function topRows(source: Bytes, delimiter: string, newline: string) {
+  const rows: ReturnType<typeof firstRows> = [];
+  const filled = filledTest(delimiter);
+  let [records, lines, size] = [0, 0, 0];
+  for await (const { bytes } of textBlocks(source, recordsEnd(delimiter, newline))) {
+    if (bytes.length > limitOf('row')) throw overLimitAt('row', source.name, lines + 1);
+    const text = decode(bytes);
+    const breaks = countBreaks(text);
+    const found = filled.test(text) ? firstRows(text, delimiter, HEADER_SEARCH + SAMPLE_ROWS - rows.length) : [];
+    rows.push(...found.map(({ record, cells }) => ({ record: records + record, cells })));
+    if (rows.length === HEADER_SEARCH + SAMPLE_ROWS || ((size += bytes.length) >= HEAD_BYTES && rows.length >= 12))
+      break;
+    records += text.includes('"') ? findRecords(text, delimiter).ends.length : breaks;
+    lines += breaks;
+  }
+  return rows;
+}
+
+export async function findLayout(source: Bytes, head: Buffer): Promise<Layout> {
+  const { name } = source;
   if (head.subarray(0, 1024).filter((byte) => byte < 9).length > 1) {
     const formats = 'CSV, TSV, JSON, JSON Lines, Parquet, Arrow, xlsx, .npy or .npz';
     throw new InputError('unknown-format', `${name} is not a table that Fairset reads. Save it as ${formats}.`);
   }
   const newline = head.includes('\n') || !head.includes('\r') ? '\n' : '\r';
-  const lines = whole ? head : head.subarray(0, wholeRecords(head, { delimiter: '', newline }));
-  const text = decode(lines);
-  const delimiter = findDelimiter(text);
-  const rows = firstRows(text, delimiter, HEADER_SEARCH + SAMPLE_ROWS);
-  if (rows.length === 0) throw whole ? emptyTable(name) : overLimit('cell', name);
+  const delimiter = findDelimiter(decode(head.subarray(0, head.length > limitOf('row') ? HEAD_BYTES : undefined)));
+  const rows = await topRows(source, delimiter, newline);
+  // With no row at all, there may still be a quote that is never closed.
+  if (rows.length === 0 && !head.includes('"')) throw emptyTable(name);
+  if (rows.length === 0)
+    return { delimiter, newline, columns: [''], decimalMark: '.', headerRecords: 0, titles: 0, sample: [] };
 
   const titles = findHeader(rows.slice(0, HEADER_SEARCH).map(({ cells }) => cells));
   const header = rows[titles].cells;
