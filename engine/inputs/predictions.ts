@@ -60,6 +60,8 @@ export interface RowFacts {
   groups: Categorical;
   /** Each row's `Part`, when the input says. With no calibration rows, the test rows are to be split at random. */
   parts?: Uint8Array;
+  /** The input marks calibration rows and no test rows. `parts` then calls them all test rows. */
+  allCalibrate?: boolean;
   /** Each row's person, coded from 0, when rows share one. */
   units?: Int32Array;
   /** Each row's identifier, as written. */

@@ -112,7 +112,7 @@ describe('findings', () => {
     const [filled, kept] = await Promise.all(
       ['fill', 'keep'].map((empty) => analyse('audit', source, { alpha: 0.5, empty, methods: 'marginal' })),
     );
-    const added = 400 * (rowOf(filled, 'methods', {}).size.value - rowOf(kept, 'methods', {}).size.value);
+    const added = 1000 * (rowOf(filled, 'methods', {}).size.value - rowOf(kept, 'methods', {}).size.value);
     expect(textOf(filled, 'empty-sets')).toContain(`marginal ${Math.round(added)}.`);
     expect(textOf(kept, 'empty-sets')).toContain('were kept');
   });
@@ -157,7 +157,7 @@ describe('findings', () => {
 it('keeps a person in one part and counts people', async () => {
   const { name, text } = asSource(simulate({ rows: 1500, classes: 4 }), { patient_id: (row) => `P${row}` });
   const [header, ...lines] = text.split('\n');
-  const once = await analyse('audit', { name, text }, { methods: 'marginal' });
+  const once = await analyse('audit', { name, text }, { methods: 'marginal', folds: 1 });
   const thrice = await analyse(
     'audit',
     { name, text: [header, ...lines, ...lines, ...lines].join('\n') },

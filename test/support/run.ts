@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
+import { predict } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
 import { root } from './needs.js';
 
@@ -23,6 +24,12 @@ export function fairset(args: string[], { cwd = root, env = {} } = {}) {
 export async function analyse(analysis: string, source: any, options = {}): Promise<any> {
   const request = { analysis, source: typeof source === 'string' ? { path: source } : source, options, folder: root };
   return (await new Session().run(request)).report;
+}
+
+/** A report's sets for new rows, as class numbers, with the findings. */
+export async function predictSets(report: any, source: any, options = {}) {
+  const { sets, findings } = await predict(new Session(), { report, folder: root }, { source, options, folder: root });
+  return { members: sets!.members, findings };
 }
 
 /** The row of a report's table that has these cells. */

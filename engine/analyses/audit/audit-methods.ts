@@ -24,6 +24,7 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const methods = [...new Set(given.methods)];
   const prepared = await prepareSets(inputs, given, {
     withFeatures: methods.some((name) => METHODS[name].needsFeatures),
+    sampling: true,
   });
   const { predictions, experiment, grouping, options } = prepared;
   const { alpha, strength, alphas, repeats } = options;

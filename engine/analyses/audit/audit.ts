@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineAnalysis } from '../analysis.js';
 import { about, columnOption, fraction } from '../options.js';
 import { methodOptions, methodsOption, scoringOptions } from '../shared/set-options.js';
+import { samplingOptions } from '../shared/splitting.js';
 import { auditMethods } from './audit-methods.js';
 
 const { group, alpha, score, ...others } = scoringOptions;
@@ -20,6 +21,7 @@ const options = z.strictObject({
     'equal-size-blind',
   ]),
   ...others,
+  ...samplingOptions,
   sets: columnOption('Sets', 'A column of sets that another tool made, to audit as they are.'),
   ...methodOptions,
   alphas: about(

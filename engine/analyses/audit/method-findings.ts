@@ -136,7 +136,7 @@ export function methodFindings(
     findings.push(
       info(
         'borrowed-tuning',
-        `The input has no tuning rows, so 30% of the calibration rows were set aside for ${who}.`,
+        `${options.folds === 1 ? 'The input has no tuning rows, so' : 'In each fold and in the stored fit,'} 30% of the calibration rows were set aside for ${who}.`,
       ),
     );
   }

@@ -29,7 +29,8 @@ export async function planEvaluation(options: EvaluateOptions, context: StudyCon
   const methods = [...new Set(options.methods)];
   const prepared = await prepareSets(
     context.inputs,
-    { ...options, temperature: options.scoreTemperature },
+    // No key is inferred: a study's sets must stay those in its journal.
+    { ...options, temperature: options.scoreTemperature, key: options.key ?? '' },
     { withFeatures: methods.some((name) => METHODS[name].needsFeatures) },
   );
   const { classes, groups, table } = prepared.predictions;

@@ -9,14 +9,15 @@ import { standAlone } from '../shared/calibration.js';
 import { intervalFindings, intervalVerdict, recommendIntervals } from './interval-findings.js';
 import { groupsTable, methodsTable } from './interval-tables.js';
 import type { IntervalsOptions } from './intervals.js';
-import { chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
+import { chooseIntervalFolds, chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
 import { foldsTable, repeatsTable } from './spread-tables.js';
 
 export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, context: Context): Promise<Result> {
   const read = await readIntervals(inputs, given);
   const methods = chooseMethods(read, given.methods);
   const { alpha, repeats, minGroup } = given;
-  const prepared = prepareIntervals(read, given);
+  const options = { ...given, ...read.roles, methods, folds: chooseIntervalFolds(read, given.folds) };
+  const prepared = prepareIntervals(read, options);
   const { experiment } = prepared;
   const measured = methods.map((name, i) => {
     context.progress({ stage: `Calibrating ${name}`, fraction: i / methods.length });
@@ -24,13 +25,12 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
   });
   const lead = measured[methods.indexOf(leadingMethod(methods))];
   const fitted = Object.fromEntries(measured.map((method) => [method.name, method.fitted]));
-  const options = { ...given, ...read.roles, methods };
   return {
     verdict: intervalVerdict(lead, prepared),
     recommendation: recommendIntervals(measured),
     options,
     findings: [
-      ...read.findings,
+      ...prepared.findings,
       ...groupFindings(read.groups.levels, lead.sizeByGroup, minGroup),
       ...intervalFindings(measured, prepared, alpha),
     ],

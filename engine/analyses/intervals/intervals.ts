@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { INTERVAL_METHOD_NAMES } from '../../conformal/intervals/methods.js';
 import { defineAnalysis } from '../analysis.js';
 import { about, alpha, columnOption, minGroup, rowRoles, seed } from '../options.js';
+import { samplingOptions } from '../shared/splitting.js';
 import { auditIntervals } from './audit-intervals.js';
 import { forecastRoles } from '../shared/interval-options.js';
 
@@ -19,6 +20,7 @@ const options = z.strictObject({
   label: columnOption('Label', 'The column that holds the true value.'),
   ...forecastRoles,
   ...otherRoles,
+  ...samplingOptions,
   seed,
   minGroup,
   repeats: about(

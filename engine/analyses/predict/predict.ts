@@ -7,11 +7,26 @@ import { calibrationOf, methodNames } from '../shared/calibration.js';
 import { type NewRowsSource, readIntervalRows, readSetRows } from '../shared/new-rows.js';
 import { besideInput, chooseMethod, type Prediction, type PredictionTask, setColumns } from '../shared/prediction.js';
 
+/** "low to high", for a set of ordered classes. */
+function rangeOf(set: number[], order: number[], classes: string[]): string {
+  const ends = [order.find((label) => set.includes(label)), order.findLast((label) => set.includes(label))];
+  return [...new Set(ends)].map((label) => classes[label!]).join(' to ');
+}
+
 async function predictSets(calibration: SetCalibration, method: string, source: NewRowsSource): Promise<Prediction> {
   const { table, scoreColumns, rule, batch, findings } = await readSetRows(calibration, method, source);
   const { members, levels } = apply(calibration, rule, { ...batch, list: true });
   const sets = { classes: calibration.classes, members: members! };
-  const added = () => (levels ? setColumns(sets).set('level', levels) : setColumns(sets));
+  const { order } = calibration.score;
+  function added() {
+    const columns = setColumns(sets);
+    if (order)
+      columns.set(
+        'range',
+        sets.members.map((set) => rangeOf(set, order, sets.classes)),
+      );
+    return levels ? columns.set('level', levels) : columns;
+  }
   return { method, rows: batch.index.length, findings, sets, columns: () => besideInput(table, scoreColumns, added()) };
 }
 

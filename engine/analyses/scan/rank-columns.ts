@@ -41,7 +41,7 @@ async function groupsOf(table: Table, name: string, findings: Finding[]) {
 
 /** Marginal sets do not depend on the groups, so one set of sets serves every column. */
 export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress }: Context): Promise<Result> {
-  const prepared = await prepareSets(inputs, { ...given, group: [] });
+  const prepared = await prepareSets(inputs, { ...given, group: [] }, { sampling: true });
   const { predictions, experiment, options, findings } = prepared;
   const { table, taken } = predictions;
   const names = [
@@ -58,10 +58,13 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
 
   const [overall] = experiment.measure([experiment.fit('marginal')]);
   findings.push(...marginalFindings(overall, predictions));
-  const { index, units } = experiment.test;
   const measured = candidates.map(({ name, groups }, i) => {
     progress({ stage: `Measuring ${name}`, fraction: i / candidates.length });
-    const grouping = { codes: pick(groups.codes, index), count: groups.levels.length, units };
+    const grouping = {
+      ...experiment.grouping,
+      codes: pick(groups.codes, experiment.test.index),
+      count: groups.levels.length,
+    };
     const sets = measure(overall.counts, grouping, { ...options, comparisons: candidates.length });
     return { name, levels: groups.levels, ...sets };
   });

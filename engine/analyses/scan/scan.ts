@@ -2,10 +2,11 @@ import * as z from 'zod';
 import { defineAnalysis } from '../analysis.js';
 import { about } from '../options.js';
 import { scoringOptions } from '../shared/set-options.js';
+import { samplingOptions } from '../shared/splitting.js';
 import { rankColumns } from './rank-columns.js';
 
 const options = z
-  .strictObject(scoringOptions)
+  .strictObject({ ...scoringOptions, ...samplingOptions })
   .omit({ group: true, bands: true, banded: true })
   .extend({
     tune: about(

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { InputError } from '../../core/problem.js';
 import { type Calibration, CALIBRATION_VERSION, type Fitted } from '../../conformal/apply/calibration.js';
-import { SCORE_NAMES, type ScoreSpec } from '../../conformal/apply/scores.js';
+import { isRandomised, SCORE_NAMES, type ScoreSpec } from '../../conformal/apply/scores.js';
 import { INTERVAL_METHOD_NAMES, INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import type { IntervalMethod, SetMethod } from '../../conformal/method.js';
 import { METHOD_NAMES, METHODS } from '../../conformal/methods/index.js';
@@ -22,7 +22,8 @@ const columns = z.object({
   ...{ probabilities: column, logits: column, percent: z.boolean().optional(), classes: names.optional() },
   ...{ prediction: column, lower: column, upper: column, scale: column, fold: column, foldPredictions: column },
   ...{ label: column, split: column, unit: column, features: names.optional(), calibration: column },
-  ...{ key: laterColumn, weight: laterColumn, time: laterColumn },
+  ...{ key: laterColumn, weight: laterColumn, time: laterColumn, scoreLabels: laterColumn },
+  ...{ outOf: z.number().positive().optional(), where: names.optional() },
 });
 
 const fitted = z.object({
@@ -108,6 +109,13 @@ const methodsOf = (kind: Calibration['kind']): Record<string, SetMethod | Interv
 
 export const methodNamed = (kind: Calibration['kind'], name: string) => methodsOf(kind)[name];
 
+/** Whether a method's sets depend on a random draw for each row. */
+export function takesDraw(calibration: Calibration, name: string): boolean {
+  if (calibration.kind !== 'sets') return false;
+  const { basis, bandwidth } = calibration.methods[name];
+  return bandwidth !== undefined || (basis !== 'probability' && isRandomised(calibration.score.name));
+}
+
 /** Simplest first, whatever order they were stored in. */
 export const methodNames = ({ kind, methods }: Calibration): string[] =>
   Object.keys(methodsOf(kind)).filter((name) => name in methods);
@@ -131,7 +139,7 @@ export function standAlone({ classes, groups, score, methods }: Fits, options: R
   return {
     ...{ version: CALIBRATION_VERSION, kind, alpha, seed, classes, groups },
     groupBy: group.map((name) => ({ column: name, cuts: name === banded ? cuts : undefined })),
-    columns: Object.fromEntries(Object.keys(columns.shape).map((role) => [role, options[role]])),
+    columns: columns.safeParse(options).data,
     ...{ score, empty: score && empty, folds: folds > 1 ? folds : undefined },
     methods: Object.fromEntries(based) as Fits['methods'],
   } as Calibration;

@@ -15,14 +15,14 @@ import { readFeatures } from '../../inputs/features.js';
 import { readByFold, readForecasts, readIntervals } from '../../inputs/read-intervals.js';
 import { readNewGroups, readNewRows } from '../../inputs/read-new-rows.js';
 import type { Inputs, Table } from '../../tables/table.js';
-import { methodNamed, methodNames, rolesOf } from './calibration.js';
+import { methodNamed, methodNames, rolesOf, takesDraw } from './calibration.js';
 import { prepareIntervals } from './prepare-intervals.js';
-import { prepareSets } from './prepare-sets.js';
+import { drawsOf, prepareSets } from './prepare-sets.js';
 
 export interface NewRowsSource {
   inputs: Inputs;
   /** Where the new file's columns are, if not where the calibration's were. */
-  options: Pick<PredictionRoles, 'group' | 'probabilities' | 'logits' | 'classes'>;
+  options: Pick<PredictionRoles, 'group' | 'probabilities' | 'logits' | 'classes' | 'key'>;
   /** The files that the calibration was made from, once their hashes have been checked. */
   recordedInputs: () => Promise<Inputs>;
   /** How many rows the audited file had. */
@@ -112,6 +112,14 @@ function groupFindings({ kind, groups: known }: Calibration, name: string, group
   return needsGroup ? unseenGroups(groups, known.length, unseenGroup ?? fate) : [];
 }
 
+/** The column that the rows draw from. Without the calibration's own they draw by their place, which keeps the promise. */
+function keyFor(calibration: SetCalibration, name: string, { options }: NewRowsSource, table: Table) {
+  const key = takesDraw(calibration, name) ? (options.key ?? calibration.columns.key) : undefined;
+  if (!key || options.key || table.columns.includes(key)) return { key, findings: [] };
+  const text = `${table.name} has no column ${quoted(key)}, so a row's set depends on the rest of its batch. Name the column that identifies a row with ${mention('key')}.`;
+  return { key: undefined, findings: [warning('no-key', text)] };
+}
+
 /** Settings that split the recorded rows as they were. No gap is measured, so any `minGroup` will do. */
 const settingsOf = ({ alpha, seed, folds = 1 }: Calibration) => ({ alpha, seed, folds, minGroup: 2 });
 
@@ -122,23 +130,39 @@ export async function readSetRows(
 ): Promise<NewRows<SetBatch>> {
   const { classes, score, empty } = calibration;
   const saved = await rolesFor(calibration, name, source);
-  const roles = { ...saved, ...scoreRoles(source, saved) };
+  const { key, findings } = keyFor(calibration, name, source, await source.inputs.main());
+  const roles = { ...saved, ...scoreRoles(source, saved), key };
   const read = await readNewRows(source.inputs, { roles, classes, groups: calibration.groups });
   const { table, probabilities, groups } = read;
-  const draws = await firstDraw(table, probabilities, source.auditedRows);
+  const draws = read.keys
+    ? drawsOf(calibration.seed, read.keys)
+    : await firstDraw(table, probabilities, source.auditedRows);
   const batch: SetBatch = { probabilities, draws, index: range(probabilities.rows), groups: groups.codes };
 
   let rule: Rule = calibration.methods[name];
   const method = METHODS[name as MethodName];
   if (method.ruleFor) {
-    const options = { ...rolesOf(calibration), ...settingsOf(calibration), ...score, score: score.name, empty };
+    const options = {
+      key: '',
+      ...rolesOf(calibration),
+      ...settingsOf(calibration),
+      ...score,
+      score: score.name,
+      empty,
+      ordered: !!score.order,
+    };
     const withFeatures = method.needsFeatures === true;
     const { experiment, features } = await prepareSets(await source.recordedInputs(), options, { withFeatures });
     const training = experiment.training(name as MethodName);
     batch.features = features?.encode((await readFeatures(table, roles.features, [])).features, probabilities.rows);
     rule = method.ruleFor(rule, batch, training, options);
   }
-  return { ...read, rule, batch, findings: [...read.findings, ...groupFindings(calibration, name, groups)] };
+  return {
+    ...read,
+    rule,
+    batch,
+    findings: [...read.findings, ...findings, ...groupFindings(calibration, name, groups)],
+  };
 }
 
 function requireColumns(table: Table, method: string, columns: (string | undefined)[]): void {

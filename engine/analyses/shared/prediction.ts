@@ -6,7 +6,7 @@ import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import type { Report } from '../../report/report.js';
 import { ownColumns, type Inputs, type Table } from '../../tables/table.js';
-import { about, group, predictionRoles } from '../options.js';
+import { about, columnOption, group, predictionRoles } from '../options.js';
 
 /** The roles are those of the report unless they are set. */
 export const predictOptions = z.strictObject({
@@ -15,6 +15,7 @@ export const predictOptions = z.strictObject({
   probabilities: predictionRoles.probabilities,
   logits: predictionRoles.logits,
   classes: predictionRoles.classes,
+  key: columnOption('Key', 'The column that identifies a row, for a score that draws at random.'),
 });
 
 export interface PredictionTask {

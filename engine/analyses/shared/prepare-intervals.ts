@@ -1,15 +1,17 @@
+import type { Finding } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import type { SplitSettings } from '../../conformal/experiment.js';
 import { IntervalExperiment } from '../../conformal/intervals/experiment.js';
 import { INTERVAL_METHOD_NAMES, INTERVAL_METHODS, type IntervalMethodName } from '../../conformal/intervals/methods.js';
 import type { ReadIntervals } from '../../inputs/read-intervals.js';
-import { datasetOf, requireRows } from './splitting.js';
+import { chooseFolds, datasetOf, requireRows, samplingFindings } from './splitting.js';
 
 /** A regression file, split: where every analysis of intervals starts. */
 export interface PreparedIntervals {
   read: ReadIntervals;
   experiment: IntervalExperiment;
+  findings: Finding[];
 }
 
 export function prepareIntervals(read: ReadIntervals, settings: SplitSettings): PreparedIntervals {
@@ -20,7 +22,15 @@ export function prepareIntervals(read: ReadIntervals, settings: SplitSettings): 
     settings,
   );
   requireRows(experiment, read.table.name, folds ? undefined : read.roles.split);
-  return { read, experiment };
+  return { read, experiment, findings: samplingFindings(read, experiment) };
+}
+
+/** Predictions that were made out of fold have their folds already. */
+export function chooseIntervalFolds(read: ReadIntervals, given?: number): number {
+  if (!read.folds) return chooseFolds(read, (row) => !Number.isNaN(read.truth[row]), given);
+  if ((given ?? 1) === 1) return 1;
+  const found = `The predictions of ${read.table.name} were made out of fold, so every one of those rows calibrates already`;
+  throw new InputError('conflicting-options', `${found}. Leave out ${mention('folds')}.`);
 }
 
 function whatIsLacking(name: IntervalMethodName, read: ReadIntervals): string | undefined {

@@ -1,14 +1,19 @@
+import { type Categorical, NO_LABEL } from '../../core/columns.js';
 import { type Finding, info } from '../../core/finding.js';
-import { DEFAULT_PENALTY } from '../../conformal/apply/scores.js';
+import { mention } from '../../core/mention.js';
+import { listOf, percent, quoted } from '../../core/words.js';
+import { hashKeys } from '../../conformal/apply/draws.js';
+import { DEFAULT_PENALTY, isRandomised } from '../../conformal/apply/scores.js';
 import { type Classified, type ScoredSettings, SetExperiment } from '../../conformal/sets/experiment.js';
 import { TUNING_TRIALS } from '../../conformal/sets/tune.js';
-import type { Grouping } from '../../stats/summary.js';
+import { type Grouping, summarise } from '../../stats/summary.js';
+import type { Uses } from '../../inputs/predictions.js';
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
 import { remember } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
 import { CodedFeatures } from './coded-features.js';
 import type { SetOptions } from './set-options.js';
-import { datasetOf, requireRows } from './splitting.js';
+import { chooseFolds, datasetOf, requireRows, samplingFindings } from './splitting.js';
 
 /** A predictions file, split and scored: where every analysis of prediction sets starts. */
 export interface Prepared<Options extends SetOptions = SetOptions> {
@@ -36,39 +41,72 @@ function tuningFinding({ scorer, settings }: SetExperiment): Finding {
   );
 }
 
+/** The order that was taken, and what ranges cost against sets that may have holes. */
+function orderFinding(experiment: SetExperiment, classes: string[]): Finding {
+  const { settings } = experiment;
+  const free = experiment.redo({ ...settings, score: { ...settings.score, order: undefined } });
+  const [ranges, holed] = [experiment, free].map(
+    (own) => summarise(own.count([own.fit('marginal')])[0].sizes, own.grouping).mean,
+  );
+  const change =
+    Math.abs(ranges / holed - 1) < 0.0005
+      ? 'no larger'
+      : `${percent(Math.abs(ranges / holed - 1))} ${ranges > holed ? 'larger' : 'smaller'}`;
+  const order = listOf(
+    settings.score.order!.map((label) => quoted(classes[label])),
+    12,
+  );
+  return info(
+    'ordered',
+    `Every set is a range, in the order ${order}; for another, list them with ${mention('classes')}. Marginal sets average ${ranges.toFixed(2)} labels, ${change} than the ${holed.toFixed(2)} of sets that may have holes.`,
+  );
+}
+
+/** What an analysis has a use for, beyond what all have. */
+export interface Needs {
+  withFeatures?: boolean;
+  /** It takes `samplingOptions`, and infers those that are not set. */
+  sampling?: boolean;
+}
+
+/** A key is read only where something draws, since a column of identifiers is slow to read. */
+export const usesOf = ({ score, key }: SetOptions, { withFeatures }: Needs = {}): Uses => ({
+  key: key !== '' && (isRandomised(score) || !!withFeatures),
+});
+
+export function drawsOf(seed: number, { codes, levels }: Categorical): Uint32Array {
+  const hashes = hashKeys(seed, levels);
+  return new Uint32Array(codes.length).map((_, row) => hashes[codes[row]]);
+}
+
+function experimentOn(data: Classified, { keys }: ReadPredictions, settings: ScoredSettings): SetExperiment {
+  return new SetExperiment({ ...data, draws: keys && drawsOf(settings.seed, keys) }, settings);
+}
+
 /** A changed α or method splits and scores no row again. */
-async function keptExperiment({ table }: ReadPredictions, data: Classified, settings: ScoredSettings) {
-  const key = [
-    data.probabilities,
-    data.labels,
-    data.groups,
-    data.parts,
-    data.units,
-    settings.seed,
-    JSON.stringify(settings.score),
-  ];
-  return (await remember(table, 'experiment', key, () => Promise.resolve(new SetExperiment(data, settings)))).with(
+async function keptExperiment(data: Classified, read: ReadPredictions, settings: ScoredSettings) {
+  const { seed, folds, score } = settings;
+  const key = [data.probabilities, data.labels, data.groups, data.parts, data.units, read.keys];
+  const make = () => Promise.resolve(experimentOn(data, read, settings));
+  return (await remember(read.table, 'experiment', [...key, JSON.stringify([seed, folds, score])], make)).with(
     settings,
   );
 }
 
-export async function prepareSets<Options extends SetOptions>(
-  inputs: Inputs,
-  given: Options,
-  needs?: { withFeatures: boolean },
-) {
-  return scoreSets(await readPredictions(inputs, given), given, needs);
+export async function prepareSets<Options extends SetOptions>(inputs: Inputs, given: Options, needs?: Needs) {
+  return scoreSets(await readPredictions(inputs, given, [], usesOf(given, needs)), given, needs);
 }
 
 /** The same, for an analysis that reads the predictions itself. */
 export async function scoreSets<Options extends SetOptions>(
   predictions: ReadPredictions,
   given: Options,
-  { withFeatures = false } = {},
+  { withFeatures, sampling }: Needs = {},
 ): Promise<Prepared<Options>> {
   const { probabilities, labels } = predictions;
   const options = { ...given, ...predictions.roles, penalty: given.penalty ?? DEFAULT_PENALTY[given.score] };
-  const findings = [...predictions.findings];
+  if (sampling) options.folds = chooseFolds(predictions, (row) => labels[row] !== NO_LABEL, given.folds);
+  const findings: Finding[] = [];
   const data: Classified = { ...datasetOf(predictions), probabilities, labels };
   let features: CodedFeatures | undefined;
   if (withFeatures) {
@@ -85,12 +123,12 @@ export async function scoreSets<Options extends SetOptions>(
   }
 
   const { score: name, temperature, penalty = 0, freeRanks, clusters = 2, strength = 1 } = options;
-  const settings = { ...options, clusters, strength, score: { name, temperature, penalty, freeRanks } };
-  const experiment =
-    options.tune || withFeatures
-      ? new SetExperiment(data, settings)
-      : await keptExperiment(predictions, data, settings);
+  const order = options.ordered ? predictions.classOrder : undefined;
+  const settings = { ...options, clusters, strength, score: { name, temperature, penalty, freeRanks, order } };
+  const experiment = await (options.tune || withFeatures ? experimentOn : keptExperiment)(data, predictions, settings);
   requireRows(experiment, predictions.table.name, options.split);
+  findings.unshift(...samplingFindings(predictions, experiment));
   if (options.tune) findings.push(tuningFinding(experiment));
+  if (order) findings.push(orderFinding(experiment, predictions.classes));
   return { predictions, experiment, grouping: experiment.grouping, options, findings, features };
 }

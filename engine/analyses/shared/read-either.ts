@@ -6,6 +6,7 @@ import { holdsForecasts } from '../../inputs/roles/forecasts.js';
 import type { Inputs } from '../../tables/table.js';
 import { forecastRoles } from './interval-options.js';
 import { methodOptions, scoringOptions } from './set-options.js';
+import { usesOf } from './prepare-sets.js';
 import { withOptionalGroup } from './optional-group.js';
 
 export const eitherOptions = { ...scoringOptions, ...forecastRoles };
@@ -17,10 +18,13 @@ type Either = { kind: 'sets'; read: ReadPredictions } | { kind: 'intervals'; rea
 export async function readEither(inputs: Inputs, given: EitherOptions, alsoTaken: string[] = []): Promise<Either> {
   return holdsForecasts(await inputs.main(), given)
     ? { kind: 'intervals', read: await withOptionalGroup(given, (roles) => readIntervals(inputs, roles, alsoTaken)) }
-    : { kind: 'sets', read: await withOptionalGroup(given, (roles) => readPredictions(inputs, roles, alsoTaken)) };
+    : {
+        kind: 'sets',
+        read: await withOptionalGroup(given, (roles) => readPredictions(inputs, roles, alsoTaken, usesOf(given))),
+      };
 }
 
-const SCORING = ['score', 'empty', 'temperature', 'penalty', 'freeRanks', 'tune'];
+const SCORING = ['score', 'empty', 'temperature', 'penalty', 'freeRanks', 'tune', 'ordered', 'key'];
 const SET_METHODS = Object.keys(methodOptions).filter((name) => name !== 'features');
 
 /** Where Fairset makes no sets, the options for making them have no place in the report. */

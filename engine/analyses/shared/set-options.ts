@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { METHOD_NAMES, type MethodName } from '../../conformal/methods/index.js';
 import { SCORE_NAMES } from '../../conformal/apply/scores.js';
-import { about, alpha, minGroup, predictionRoles, seed } from '../options.js';
+import { about, alpha, columnOption, minGroup, predictionRoles, seed } from '../options.js';
+import type { SamplingOptions } from './splitting.js';
 
 const { group, ...otherRoles } = predictionRoles;
 
@@ -36,6 +37,16 @@ export const scoringOptions = {
     z.enum(['size', 'gap']).optional(),
     'Tune',
     'Searches temperature, penalty and free ranks on tuning rows, for the smallest sets or the smallest size gap.',
+  ),
+  ordered: about(
+    z.boolean().optional(),
+    'Ordered',
+    'Makes every set a range with no holes. The order is that of the classes as given, of numeric names, or else of the columns.',
+  ),
+  key: columnOption(
+    'Key',
+    "The column that identifies a row. A randomised score draws from it, so that a row's set does not depend on its batch.",
+    { off: '' },
   ),
 };
 
@@ -71,4 +82,5 @@ export const methodOptions = {
 };
 
 export type SetOptions = z.output<z.ZodObject<typeof scoringOptions>> &
-  Partial<z.output<z.ZodObject<typeof methodOptions>>>;
+  Partial<z.output<z.ZodObject<typeof methodOptions>>> &
+  SamplingOptions;

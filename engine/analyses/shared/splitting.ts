@@ -1,10 +1,27 @@
-// Which rows calibrate and which are tested, for sets and intervals alike.
+// Which rows calibrate, which are tested and how much each counts, for sets and intervals alike.
+import * as z from 'zod';
+import { Part } from '../../core/columns.js';
+import { type Finding, info } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
-import { quoted } from '../../core/words.js';
-import type { Dataset } from '../../conformal/experiment.js';
-import type { Split } from '../../conformal/split.js';
+import { count, quoted } from '../../core/words.js';
+import type { Dataset, Experiment } from '../../conformal/experiment.js';
 import type { RowFacts } from '../../inputs/predictions.js';
+import { about } from '../options.js';
+
+const FOLDS = 10;
+const SMALL_STUDY = 2000;
+
+export const samplingOptions = {
+  folds: about(
+    z.int().min(1).max(100).optional(),
+    'Folds',
+    `Tests every row once, against thresholds from the other folds; 1 makes one split. Unless set, ${FOLDS} where under ${count(SMALL_STUDY)} rows have no split of their own, or all are marked for calibration.`,
+    { off: 1 },
+  ),
+};
+
+export type SamplingOptions = z.output<z.ZodObject<typeof samplingOptions>>;
 
 export const datasetOf = ({ groups, units, parts }: RowFacts): Dataset => ({
   groups: groups.codes,
@@ -13,7 +30,24 @@ export const datasetOf = ({ groups, units, parts }: RowFacts): Dataset => ({
   parts,
 });
 
-export function requireRows({ split }: { split: Split }, file: string, splitColumn?: string): void {
+/** The folds that were asked for, or else those that suit the rows. */
+export function chooseFolds(facts: RowFacts, isLabelled: (row: number) => boolean, given?: number): number {
+  const { groups, parts, units, allCalibrate } = facts;
+  if (given === 1 || (given === undefined && parts?.includes(Part.calibration))) return 1;
+  const people = new Set<number>();
+  let rows = 0;
+  for (let row = 0; row < groups.codes.length && (rows < SMALL_STUDY || people.size < (given ?? 2 * FOLDS)); row++) {
+    if (!isLabelled(row) || parts?.[row] === Part.unused) continue;
+    people.add(units ? units[row] : row);
+    rows++;
+  }
+  if (given === undefined) return people.size >= 2 * FOLDS && (rows < SMALL_STUDY || allCalibrate) ? FOLDS : 1;
+  if (people.size >= given) return given;
+  const found = `There are only ${count(people.size)} labelled ${units ? 'people' : 'rows'}, too few for ${given} folds`;
+  throw new InputError('too-few-rows', `${found}. Lower ${mention('folds')}.`);
+}
+
+export function requireRows({ split }: Pick<Experiment, 'split'>, file: string, splitColumn?: string): void {
   for (const part of ['calibration', 'test'] as const) {
     if (split[part].length > 0) continue;
     const remedy = splitColumn
@@ -21,4 +55,17 @@ export function requireRows({ split }: { split: Split }, file: string, splitColu
       : 'It takes at least a few hundred labelled rows.';
     throw new InputError('too-few-rows', `${file} has no labelled ${part} rows. ${remedy}`);
   }
+}
+
+/** The findings of the rows that were read, and then what the experiment did with them. */
+export function samplingFindings(
+  facts: RowFacts,
+  { settings, test }: Pick<Experiment, 'settings' | 'test'>,
+): Finding[] {
+  const { folds = 1 } = settings;
+  if (folds === 1) return [...facts.findings];
+  const whatever = facts.parts?.includes(Part.calibration) ? ', whatever part the input gives it' : '';
+  const text = `Each of the ${count(test.index.length)} rows is tested once${whatever}, against thresholds from the other ${folds - 1} of ${folds} folds. The stored thresholds rest on all of them. For one split, add ${mention('folds', 1)}.`;
+  const outdated = ['random-split', 'unit-in-both-parts'];
+  return [...facts.findings.filter(({ code }) => !outdated.includes(code)), info('folds', text)];
 }

@@ -44,6 +44,8 @@ export interface Columns {
   probabilities?: string;
   logits?: string;
   percent?: boolean;
+  outOf?: number;
+  scoreLabels?: string;
   /** The classes in the order of a matrix's columns or a list's entries. */
   classes?: string[];
   /** The identifier that a row's random draw comes from. */
@@ -61,6 +63,7 @@ export interface Columns {
   fold?: string;
   features?: string[];
   calibration?: string;
+  where?: string[];
 }
 
 interface Shared {

@@ -26,7 +26,7 @@ export interface ResolvedFacts extends RowFacts {
   taken: string[];
 }
 
-async function readSplit(rows: Rows, split: string, findings: Finding[]): Promise<Uint8Array> {
+async function readSplit(rows: Rows, split: string, findings: Finding[]) {
   const [column] = (await rows.read({ text: [split] })).text;
   const uses = column.levels.map(useOf);
   const complaints = column.levels.map((level, code) =>
@@ -55,16 +55,19 @@ async function readSplit(rows: Rows, split: string, findings: Finding[]): Promis
   const partOf = Uint8Array.from(used, (use) => Part[lacking && use !== 'unused' ? 'test' : use]);
   const parts = new Uint8Array(column.codes.length);
   for (let row = 0; row < parts.length; row++) parts[row] = partOf[column.codes[row]];
-  return parts;
+  return { parts, allCalibrate: lacking === 'test' };
 }
 
-function readParts(rows: Rows, split: string | undefined): Promise<{ parts?: Uint8Array; findings: Finding[] }> {
+function readParts(
+  rows: Rows,
+  split: string | undefined,
+): Promise<Pick<RowFacts, 'parts' | 'allCalibrate' | 'findings'>> {
   return remember(rows, 'parts', [split], async () => {
     const findings: Finding[] = [];
     const marked = split === undefined ? undefined : await readSplit(rows, split, findings);
-    if (!rows.files) return { parts: marked, findings };
+    if (!rows.files) return { ...marked, findings };
     const mainRows = (await rows.files[0].read({})).rows;
-    const parts = marked ?? new Uint8Array((await rows.read({})).rows).fill(Part.test);
+    const parts = marked?.parts ?? new Uint8Array((await rows.read({})).rows).fill(Part.test);
     for (let row = 0; row < parts.length; row++) {
       if (parts[row] >= Part.calibration) parts[row] = row < mainRows ? Part.test : Part.calibration;
     }
@@ -209,7 +212,7 @@ export async function readRowFacts(
   for (const file of rows.files ?? [rows]) await refuseTotalRow(file, texts);
 
   const grouping = await groupBy(rows, { ...given, group });
-  const { parts, findings: partFindings } = await readParts(rows, split);
+  const { parts, allCalibrate, findings: partFindings } = await readParts(rows, split);
   const { units, findings: unitFindings } = await readUnits(rows, unit, parts);
   const findings = [...rows.findings, ...grouping.findings, ...partFindings, ...unitFindings];
   const keys = await readKeys(rows, key, given.key === undefined, findings);
@@ -226,5 +229,5 @@ export async function readRowFacts(
     ...(uses.weight && { weight: weight ?? '' }),
     ...(uses.time && { time: times ? time : '' }),
   };
-  return { groups: grouping.groups, parts, units, keys, weights, times, findings, roles, taken };
+  return { groups: grouping.groups, parts, allCalibrate, units, keys, weights, times, findings, roles, taken };
 }
