@@ -1,4 +1,5 @@
 // Labels beside a classifier's scores. The roles are found once; then the columns are read, and the reading is checked.
+import type { ScoreCells } from '../core/columns.js';
 import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
@@ -19,6 +20,7 @@ export interface ReadPredictions extends Predictions {
   table: Rows;
   /** Every column that has a role, but for the groups. */
   taken: string[];
+  scoreCells?: ScoreCells;
 }
 
 export interface PredictionColumns {
@@ -131,6 +133,7 @@ export async function readPredictions(
     ...facts,
     table,
     classes,
+    scoreCells: read.scoreCells,
     classOrder: classOrder(read, given.classes),
     probabilities,
     labels,

@@ -9,12 +9,11 @@ import { countLevels, recode, renameLevels } from '../../tables/levels.js';
 import { checkLimit, limitOf } from '../../tables/limits.js';
 import { canonical, inNaturalOrder, spellingKey } from '../../tables/names.js';
 import type { DecimalMark, Table } from '../../tables/table.js';
+import { bandNames, bandOf, groupName, MISSING_GROUP } from '../group-names.js';
 import type { RowRoles } from '../predictions.js';
 import { givenColumn } from './find.js';
 import { isNamedCode, MOST_CODES } from './kinds.js';
 import { remember } from './rows.js';
-
-export const MISSING_GROUP = '(missing)';
 
 /** Each level's number (NaN where it is missing), or undefined if some level is no number. */
 function levelNumbers({ levels }: Categorical, mark: DecimalMark): Float64Array | undefined {
@@ -65,13 +64,8 @@ function cutPoints(column: Categorical, values: Float64Array, bands: readonly nu
 const asBands = (cuts: number[]): number[] => (cuts.length === 1 ? [cuts[0], cuts[0]] : cuts);
 
 function cutIntoBands(column: Categorical, values: Float64Array, cuts: number[]): Categorical {
-  const names = [
-    `under ${cuts[0]}`,
-    ...cuts.slice(1).map((cut, k) => `${cuts[k]} to under ${cut}`),
-    `${cuts.at(-1)} or more`,
-  ];
-  const nameOf = (value: number) =>
-    Number.isNaN(value) ? MISSING_GROUP : names[cuts.findLastIndex((cut) => cut <= value) + 1];
+  const names = bandNames(cuts);
+  const nameOf = (value: number) => (Number.isNaN(value) ? MISSING_GROUP : names[bandOf(value, cuts)]);
   const renamed = Array.from(values, nameOf);
   const used = new Set(renamed);
   const order = [...names, MISSING_GROUP].filter((name) => used.has(name));
@@ -119,7 +113,8 @@ function intersect(first: Categorical, second: Categorical, subject: string): Ca
   for (const pair of pairs) to[pair] = 1;
   const levels: string[] = [];
   to.forEach((used, pair) => {
-    if (used) to[pair] = levels.push(`${first.levels[Math.floor(pair / width)]} × ${second.levels[pair % width]}`) - 1;
+    if (used)
+      to[pair] = levels.push(groupName([first.levels[Math.floor(pair / width)], second.levels[pair % width]])) - 1;
   });
   checkLimit('groups', levels.length, subject);
   return { codes: recode(pairs, to, pairs), levels };

@@ -153,6 +153,7 @@ export async function readLoneScore(
   return {
     probabilities: await read(classes[1] === positive ? () => 1 : () => 0),
     classes,
+    scoreCells: classes.map((name) => (name === positive ? { column } : null)),
     roles: { classes: [other, positive], ...scaleRoles },
     findings: [info('positive-class', text)],
   };

@@ -1,8 +1,8 @@
 // From the numbers in a file to probabilities. A row's result depends on that row alone.
-import type { Categorical, Matrix } from '../../core/columns.js';
+import type { Categorical, Matrix, ScoreCells } from '../../core/columns.js';
 import { type Finding, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
-import { ALWAYS_CLOSE, rowDivisor } from '../../core/probabilities.js';
+import { ALWAYS_CLOSE, rowDivisor, softmax } from '../../core/probabilities.js';
 import { count, plural } from '../../core/words.js';
 import { addFault, type Faults, noFaults, refuseFaults } from '../../tables/faults.js';
 import type { Table } from '../../tables/table.js';
@@ -25,6 +25,7 @@ export interface ClassScores extends Probabilities {
   classes: string[];
   /** The same, as the file has them. */
   fileOrder?: string[];
+  scoreCells?: ScoreCells;
   /** Whether nothing named the classes, so that they are numbered from 0. */
   numbered?: boolean;
   /** What was inferred from these rows, and must hold for new ones too. */
@@ -116,23 +117,17 @@ export async function fromScores(matrix: Matrix, origin: Origin): Promise<Probab
   return { probabilities: { ...matrix, values }, findings: scaled.rows > 0 ? [warning('normalised', text)] : [] };
 }
 
-/** The softmax of each row. Classes at +∞ share all the probability. */
 export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Probabilities> {
   const faults = new CellFaults(origin);
   const { rows, columns } = matrix;
   const values = matrix.values.slice();
   const weights = new Float64Array(columns);
   for (let row = 0, start = 0; row < rows; row++, start += columns) {
-    let [top, sum] = [-Infinity, 0];
-    for (let k = 0; k < columns; k++) {
-      const logit = values[start + k];
-      if (logit > top) top = logit;
-      else if (Number.isNaN(logit)) faults.add(row, k, NaN);
-    }
-    if (top === -Infinity) faults.add(row, undefined, 0, 'every logit is -inf');
-    for (let k = 0; k < columns; k++)
-      sum += weights[k] = values[start + k] === top ? 1 : Math.exp(values[start + k] - top);
-    for (let k = 0; k < columns; k++) values[start + k] = weights[k] / sum;
+    softmax(values, start, weights);
+    if (!Number.isNaN(values[start])) continue;
+    const logits = matrix.values.subarray(start, start + columns);
+    logits.forEach((logit, k) => Number.isNaN(logit) && faults.add(row, k, NaN));
+    if (!logits.some((logit) => logit > -Infinity)) faults.add(row, undefined, 0, 'every logit is -inf');
   }
   await faults.refuse(', with -inf if the class has no chance');
   return { probabilities: { values, rows, columns }, findings: [] };

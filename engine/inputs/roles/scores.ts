@@ -59,12 +59,14 @@ async function underNames(scores: Scores, matrix: Matrix, origin: Origin, names:
   if (twice !== undefined)
     throw new InputError('duplicate-class', `${origin.table.name} has the class ${quoted(twice)} twice. Keep one.`);
   const { probabilities, findings } = await prepare(scores, matrix, origin);
-  if (order.every((from, k) => from === k)) return { probabilities, classes, findings };
+  const scoreCells = order.map((k) => ({ column: origin.columnOf(k)!, ...(scores.kind === 'list' && { entry: k }) }));
+  const read = { probabilities, classes, findings, ...(scores.kind !== 'file' && { scoreCells }) };
+  if (order.every((from, k) => from === k)) return read;
   const values = probabilities.values.slice();
   for (let start = 0; start < values.length; start += order.length) {
     for (let k = 0; k < order.length; k++) values[start + k] = probabilities.values[start + order[k]];
   }
-  return { probabilities: { ...probabilities, values }, classes, fileOrder: names, findings };
+  return { ...read, probabilities: { ...probabilities, values }, fileOrder: names };
 }
 
 /** Scores that each row names for itself, put in the order of the classes. */
