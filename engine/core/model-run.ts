@@ -7,6 +7,9 @@ export type Provider = (typeof PROVIDERS)[number];
 /** The name of the stand-in that needs no server, as users type it and as logs record it. */
 export const SIMULATED = 'simulated';
 
+/** A log's last columns, where its run was cut short or its model was not asked as the study says. Its first row fills them. */
+export const RUN_COLUMNS = { stopped: 'run_stopped', caveats: 'run_caveats' } as const;
+
 /** It belongs to the user: no study file, report or notebook holds one. */
 export interface ModelChoice {
   provider: Provider;
@@ -17,14 +20,16 @@ export interface ModelChoice {
   embeddingModel?: string;
   /** Dollars for a million tokens. */
   price?: Tokens;
+  /** Chosen in the editor, whose proxy and certificates then apply. */
+  inEditor?: boolean;
 }
 
 export interface RunLimits {
   /** The most calls that may be under way at once. */
   concurrency?: number;
-  /** Counts this sitting's calls, so that the same command again goes further. */
+  /** Counts this run's calls, so that the same command again goes further. */
   maxCalls?: number;
-  /** In dollars, over all sittings. */
+  /** In dollars, over all runs of the study. */
   maxCost?: number;
 }
 
@@ -73,17 +78,21 @@ export interface RunProgress {
   done: number;
   total: number;
   invalid: number;
-  /** Tasks that got no answer, and that the next sitting asks again. */
+  /** Those of the invalid that a filter or the model declined. */
+  refused: number;
+  /** Tasks that got no answer, and that the next run asks again. */
   open: number;
-  /** This sitting's. */
+  /** This run's. */
   calls: number;
-  /** Over all sittings. */
+  /** Over all runs of the study. */
   tokens: Tokens;
   cost?: number;
   callsPerSecond: number;
   secondsLeft?: number;
   concurrency: number;
-  /** Why nothing is being sent just now. */
+  /** The study's limit on a reply. */
+  maxTokens: number;
+  /** Why no answers are coming just now. */
   waiting?: string;
   /** What the provider did otherwise than asked, such as ignoring the temperature. */
   caveats: string[];

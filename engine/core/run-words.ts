@@ -35,7 +35,7 @@ export function progressFacts(run: RunProgress): Fact[] {
   const { done, total, secondsLeft, cost, simulated } = run;
   return present([
     ['Done', `${count(done)} of ${count(total)}`],
-    ['Invalid', count(run.invalid)],
+    ['Invalid', count(run.invalid) + (run.refused > 0 ? `, of which ${count(run.refused)} refused` : '')],
     run.open > 0 && ['No answer', count(run.open)],
     !simulated && ['New calls', count(run.calls)],
     secondsLeft !== undefined && ['Rate', `${run.callsPerSecond.toFixed(1)} a second, ${run.concurrency} at once`],

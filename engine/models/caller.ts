@@ -1,10 +1,11 @@
 // Gets each reply from the journal or else from the model, within the user's caps.
 import { setMaxListeners } from 'node:events';
 import type { ModelChoice, RunLimits, Tokens } from '../core/model-run.js';
+import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { count, plural } from '../core/words.js';
 import type { Journal } from './journal.js';
-import { addTokens, CallError, costOf, guessTokens, type Model, noTokens } from './model.js';
+import { addTokens, CallError, type Completion, costOf, guessTokens, type Model, noTokens } from './model.js';
 import { DEFAULT_CONCURRENCY, Pacer } from './pacer.js';
 import { jsonIn } from './reply.js';
 import { type Call, keyOf, showPrompt } from './task.js';
@@ -19,16 +20,22 @@ export interface Connection {
 /** The run stops when at least so many requests got no answer, and more than one for every ten that did. */
 const TOLERATED = { failures: 3, share: 0.1 };
 
+function tokenLimit(model: string, { maxTokens }: Call): CallError {
+  const found = `${model} used up the limit of ${count(maxTokens)} tokens before it had answered`;
+  const remedy = `Raise it, for example with ${mention('maxTokens', 4 * maxTokens)}: a model that reasons needs room`;
+  return new CallError('rejected', 'token-limit', `${found}. ${remedy}.`);
+}
+
 export class Caller {
   readonly pacer: Pacer;
-  /** This sitting's. */
+  /** This run's. */
   calls = 0;
   /** The latest request that got no answer. */
   failure?: CallError;
   readonly tokens = noTokens();
-  readonly caveats = new Set<string>();
+  readonly caveats: Set<string>;
   readonly #stop = new AbortController();
-  readonly #underWay = new Map<string, Promise<string>>();
+  readonly #underWay = new Map<string, Promise<Completion>>();
   #answered = 0;
   #failures = 0;
   #sending = 0;
@@ -39,6 +46,7 @@ export class Caller {
     private readonly limits: RunLimits,
     private readonly cancelled: AbortSignal,
   ) {
+    this.caveats = new Set(connection.model.caveats);
     setMaxListeners(0, this.#stop.signal);
     this.pacer = new Pacer(limits.concurrency ?? DEFAULT_CONCURRENCY, this.#stop.signal);
   }
@@ -50,17 +58,18 @@ export class Caller {
 
   /** Calls that are under way still finish, and are recorded. */
   stop(reason: Error): Error {
-    this.#stop.abort(reason instanceof CallError ? new InputError(reason.code, reason.message) : reason);
+    this.#stop.abort(reason);
     return this.stopped as Error;
   }
 
-  reply(call: Call): string | Promise<string> {
+  reply(call: Call): Completion | Promise<Completion> {
     const { model, journal } = this.connection;
     const key = keyOf(model.identity, call);
-    const recorded = journal.get(key)?.reply;
-    if (recorded != null) {
+    const recorded = journal.get(key);
+    if (recorded?.completion) {
       this.#answered++;
-      return recorded;
+      for (const caveat of recorded.caveats ?? []) this.caveats.add(caveat);
+      return recorded.completion;
     }
     if (this.stopped) throw this.stopped;
     const reply = this.#underWay.get(key) ?? this.send(() => this.#ask(key, call));
@@ -79,7 +88,7 @@ export class Caller {
     });
   }
 
-  /** Counts what a call used, whether in this sitting or an earlier one. */
+  /** Counts what a call used, whether in this run or an earlier one. */
   spend(tokens: Tokens): void {
     const { price } = this.connection.choice;
     addTokens(this.tokens, tokens);
@@ -99,26 +108,24 @@ export class Caller {
     }
   }
 
-  async #ask(key: string, call: Call): Promise<string> {
+  async #ask(key: string, call: Call): Promise<Completion> {
     const { model, journal, choice } = this.connection;
     this.#requireBudget(call);
     this.#sending++;
     const reply = await model.ask(call, this.cancelled).finally(() => this.#sending--);
-    const { text, tokens = guessTokens(call, text) } = reply;
+    const { text, filtered, caveats, tokens = guessTokens(call, text) } = reply;
     // "c1" may be the start of "c10", so only a reply that shows its own end survives being cut off.
-    const whole = !reply.cutOff || jsonIn(text) !== undefined;
-    const record = { key, model: choice.name, sample: call.sample, prompt: showPrompt(call) };
-    journal.append({ ...record, reply: whole ? text : null, tokens });
-    this.calls++;
-    for (const caveat of reply.caveats ?? []) this.caveats.add(caveat);
+    const fault = reply.fault ?? (reply.cutOff && !jsonIn(text) ? tokenLimit(choice.name, call) : undefined);
+    const outcome = fault
+      ? { reply: null }
+      : ({ reply: text, finish: filtered ? 'filtered' : 'stop', caveats } as const);
+    journal.append({ key, model: choice.name, sample: call.sample, prompt: showPrompt(call), ...outcome, tokens });
     this.spend(tokens);
-    if (!whole) {
-      const remedy = `Raise it, for example with --max-tokens ${4 * call.maxTokens}: a model that reasons needs room.`;
-      const found = `${choice.name} used up the limit of ${count(call.maxTokens)} tokens before it had answered.`;
-      throw new CallError('rejected', 'token-limit', `${found} ${remedy}`);
-    }
+    if (!reply.fault) this.calls++;
+    if (fault) throw fault;
+    for (const caveat of caveats ?? []) this.caveats.add(caveat);
     this.#answered++;
     this.#underWay.delete(key);
-    return text;
+    return { text, filtered };
   }
 }

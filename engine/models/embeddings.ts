@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { InputError } from '../core/problem.js';
 import type { Caller, Connection } from './caller.js';
 import { CallError, noTokens } from './model.js';
 import { digest } from './task.js';
@@ -25,7 +24,8 @@ export class Embeddings {
     private readonly embedder: NonNullable<Connection['model']['embedder']>,
   ) {}
 
-  readonly rehearse: Embed = (texts) => {
+  /** For a dry run. */
+  readonly offline: Embed = (texts) => {
     const missing = this.#unrecorded(texts);
     for (const text of missing) this.missing.add(text);
     return Promise.resolve(missing.length > 0 ? texts.map(standIn) : this.#recorded(texts));
@@ -48,8 +48,8 @@ export class Embeddings {
       }
     };
     await Promise.allSettled(batches.map((batch) => caller.send(() => send(batch))));
-    if (caller.stopped) throw caller.stopped;
-    if (caller.failure) throw new InputError(caller.failure.code, caller.failure.message);
+    const failure = caller.stopped ?? caller.failure;
+    if (failure) throw failure;
     return this.#recorded(texts);
   }
 
@@ -62,6 +62,6 @@ export class Embeddings {
   }
 
   #recorded(texts: readonly string[]): Float32Array[] {
-    return texts.map((text) => decode(this.connection.journal.get(this.#key(text))?.reply ?? ''));
+    return texts.map((text) => decode(this.connection.journal.get(this.#key(text))?.completion?.text ?? ''));
   }
 }

@@ -5,42 +5,62 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import type { Tokens } from '../core/model-run.js';
+import { InputError } from '../core/problem.js';
 import { lockJournal } from './lock.js';
-import { addTokens, noTokens } from './model.js';
+import { addTokens, type Completion, noTokens, tooFewTokens } from './model.js';
 
 const entrySchema = z.object({
   key: z.string(),
+  prompt: z.string().default(''),
   /** Null for a call that was paid for and gave no answer. */
   reply: z.string().nullable(),
+  finish: z.enum(['stop', 'filtered']).optional(),
+  caveats: z.array(z.string()).optional(),
   tokens: z.object({ input: z.number(), output: z.number() }),
 });
 
-/** The other fields are for people to read. */
-type Entry = z.output<typeof entrySchema> & { model: string; prompt: string; sample?: string };
+type Entry = z.output<typeof entrySchema>;
+
+interface Recorded {
+  completion?: Completion;
+  caveats?: string[];
+  /** Of every attempt. */
+  tokens: Tokens;
+}
+
+/** A line with no `finish` may hold a server's fault: nothing, the start of an object, or the reply to half a prompt. */
+function completionOf({ prompt, reply, finish, tokens }: Entry): Completion | undefined {
+  if (reply === null) return undefined;
+  const isFault = !finish && (/^\s*(\{[^}]*)?$/.test(reply) || tooFewTokens(prompt, tokens.input));
+  return isFault ? undefined : { text: reply, filtered: finish === 'filtered' };
+}
 
 export class Journal {
-  readonly #recorded = new Map<string, { reply: string | null; tokens: Tokens }>();
+  readonly #recorded = new Map<string, Recorded>();
   #file?: number;
 
   constructor(
     readonly path: string,
     /** Takes the user's key out of a line. */
     private readonly redact: (text: string) => string,
+    /** Another journal, whose answers are used too. */
+    private readonly earlier?: string,
   ) {}
 
-  /** The reply to a request, and the tokens of every attempt at it. */
-  get(key: string) {
+  get(key: string): Recorded | undefined {
     return this.#recorded.get(key);
   }
 
   async read(): Promise<void> {
     this.#recorded.clear();
-    if (!existsSync(this.path)) return;
-    for await (const line of createInterface({ input: createReadStream(this.path), crlfDelay: Infinity })) {
-      try {
-        if (line) this.#keep(entrySchema.parse(JSON.parse(line), { jitless: true }));
-      } catch {
-        // A line that a kill tore. Its request is asked again.
+    for (const path of [this.path, this.earlier]) {
+      if (path === undefined || !existsSync(path)) continue;
+      for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Infinity })) {
+        try {
+          if (line) this.#keep(entrySchema.parse(JSON.parse(line), { jitless: true }));
+        } catch {
+          // A line that a kill or a full disk tore. Its request is asked again.
+        }
       }
     }
   }
@@ -55,27 +75,35 @@ export class Journal {
     const unlock = await lockJournal(this.path);
     try {
       await this.read();
-      this.#file = openSync(this.path, 'a', 0o600);
-      return await work();
+      const file = (this.#file = openSync(this.path, 'a', 0o600));
+      return await work().finally(() => this.#writing(() => fsyncSync(file)));
     } finally {
-      if (this.#file !== undefined) {
-        fsyncSync(this.#file);
-        closeSync(this.#file);
-      }
+      if (this.#file !== undefined) closeSync(this.#file);
       this.#file = undefined;
       await unlock();
     }
   }
 
-  append(entry: Entry): void {
+  /** `model` and `sample` are for people to read. */
+  append(entry: Entry & { model: string; sample?: string }): void {
     // The line break comes first, so that an entry never joins a torn line.
-    appendFileSync(this.#file as number, `\n${this.redact(JSON.stringify(entry))}`);
+    this.#writing(() => appendFileSync(this.#file as number, `\n${this.redact(JSON.stringify(entry))}`));
     this.#keep(entry);
   }
 
-  #keep({ key, reply, tokens }: z.output<typeof entrySchema>): void {
-    const earlier = this.#recorded.get(key);
-    const total = addTokens(earlier?.tokens ?? noTokens(), tokens);
-    this.#recorded.set(key, { reply: earlier?.reply ?? reply, tokens: total });
+  #writing(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      const found = `Cannot write the journal ${this.path} (${(error as Error).message}), so no more was asked`;
+      throw new InputError('not-saved', `${found}. Make room on the disk.`);
+    }
+  }
+
+  #keep(entry: Entry): void {
+    const earlier = this.#recorded.get(entry.key);
+    const tokens = addTokens(earlier?.tokens ?? noTokens(), entry.tokens);
+    if (earlier?.completion) return;
+    this.#recorded.set(entry.key, { completion: completionOf(entry), caveats: entry.caveats, tokens });
   }
 }

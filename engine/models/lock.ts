@@ -6,6 +6,9 @@ import { InputError } from '../core/problem.js';
 /** A lock that has not been renewed for so long belongs to nobody. */
 const STALE_MS = 20_000;
 
+// The lock's library would end the process on this signal. Node ignores it, so that the write fails and says why.
+process.on('SIGXFSZ', () => {});
+
 const signature = (pid: number) => `${pid} ${hostname()}`;
 
 /** A killed run must be resumable at once, not only when its lock has gone stale. */

@@ -1,4 +1,5 @@
 import type { Tokens } from '../core/model-run.js';
+import { InputError } from '../core/problem.js';
 
 export type MediaKind = 'image' | 'audio';
 
@@ -21,10 +22,17 @@ export interface Request {
   maxTokens: number;
 }
 
-export interface Reply {
+export interface Completion {
   text: string;
+  /** A content filter or the model declined, and `text` says what is known of why. It is never read as an answer. */
+  filtered?: boolean;
+}
+
+export interface Reply extends Completion {
   /** The token limit ended it. */
-  cutOff: boolean;
+  cutOff?: boolean;
+  /** Why it is no answer, although its tokens may be charged for. */
+  fault?: CallError;
   /** Absent if the server does not count them. */
   tokens?: Tokens;
   caveats?: string[];
@@ -34,16 +42,20 @@ export interface Reply {
 export interface Model {
   /** Tells this model's answers from any other's in a journal. */
   identity: string;
+  /** What a reader should know of all its answers. */
+  caveats?: string[];
   ask(request: Request, signal: AbortSignal): Promise<Reply>;
   /** Throws if the model is known not to take such files. */
   requireMedia(kind: MediaKind): Promise<void>;
+  /** Where the server sends the prompts in its turn, if it is known to. */
+  passesOnTo?(): Promise<string | undefined>;
   embedder?: { identity: string; embed(texts: string[], signal: AbortSignal): Promise<number[][]> };
 }
 
-/** `busy` and `transient` are tried again, `rejected` leaves one request open, and `fatal` stops the run. */
-export type Failure = 'busy' | 'transient' | 'rejected' | 'fatal';
+/** The first three are tried again, `rejected` leaves one request open, and `fatal` stops the run. */
+export type Failure = 'busy' | 'loading' | 'transient' | 'rejected' | 'fatal';
 
-export class CallError extends Error {
+export class CallError extends InputError {
   constructor(
     readonly failure: Failure,
     readonly code: string,
@@ -51,18 +63,29 @@ export class CallError extends Error {
     /** How long the server asked us to wait, in milliseconds. */
     readonly delay?: number,
   ) {
-    super(message);
+    super(code, message);
   }
 }
+
+export const cannotTake = (name: string, kind: MediaKind): InputError =>
+  new InputError(
+    'wrong-kind',
+    `${name} cannot take ${kind === 'image' ? 'images' : 'audio'}. Choose a model that can.`,
+  );
 
 const LETTERS_PER_TOKEN = 4;
 /** Models differ tenfold in what a file costs. This is about a photograph, or half a minute of sound. */
 const TOKENS_PER_FILE = 1000;
+export const SMALLEST_CONTEXT = 250;
 
 export const guessTokens = ({ system = '', prompt, media }: Request, reply: string): Tokens => ({
   input: Math.ceil((system.length + prompt.length) / LETTERS_PER_TOKEN) + (media ? TOKENS_PER_FILE : 0),
   output: Math.ceil(reply.length / LETTERS_PER_TOKEN),
 });
+
+/** Whether a server that counted so few tokens cannot have read the whole of a long text: a word takes at least one. */
+export const tooFewTokens = (text: string, tokens: number): boolean =>
+  tokens >= SMALLEST_CONTEXT && tokens < 0.8 * text.split(/\s+/).length;
 
 export const noTokens = (): Tokens => ({ input: 0, output: 0 });
 

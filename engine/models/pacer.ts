@@ -6,15 +6,22 @@ import { CallError } from './model.js';
 export const DEFAULT_CONCURRENCY = 8;
 
 const FIRST_DELAY_MS = 250;
-/** With doubling delays, a failing server gets about 15 seconds, and one that limits the rate about two minutes. */
-const ATTEMPTS = { transient: 7, busy: 10 };
+/** With doubling delays, a failing server gets 15 seconds, a busy one two minutes, and one that is loading ten. */
+const RETRIES = {
+  transient: { attempts: 7, longestMs: Infinity },
+  busy: { attempts: 10, longestMs: Infinity },
+  loading: { attempts: 300, longestMs: 2000 },
+};
+/** After so long with no answer, the user is told. */
+const SILENCE_MS = 10_000;
 const LONGEST_DELAY_MS = 120_000;
 
 /** How long to wait before the next attempt. It throws if there is to be none. */
 function retryDelay(error: unknown, attempt: number, othersWork: boolean): number {
   if (!(error instanceof CallError) || error.failure === 'fatal' || error.failure === 'rejected') throw error;
-  const delay = error.delay ?? FIRST_DELAY_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
-  if (attempt >= ATTEMPTS[error.failure]) {
+  const { attempts, longestMs } = RETRIES[error.failure];
+  const delay = error.delay ?? Math.min(longestMs, FIRST_DELAY_MS * 2 ** (attempt - 1)) * (0.75 + Math.random() / 2);
+  if (attempt >= attempts) {
     throw new CallError(othersWork ? 'rejected' : 'fatal', error.code, `${error.message} Tried ${attempt} times.`);
   }
   if (delay <= LONGEST_DELAY_MS) return delay;
@@ -29,6 +36,9 @@ export class Pacer {
   /** Calls that began before the last slowdown say nothing about the present pace. */
   #slowdowns = 0;
   #resumeAt = 0;
+  #answeredAt = performance.now();
+  /** The latest failure since the latest answer. */
+  #retrying?: CallError;
 
   constructor(
     private readonly most: number,
@@ -40,8 +50,18 @@ export class Pacer {
     return this.#queue.concurrency;
   }
 
+  /** Why no answers are coming, in a sentence or two. Undefined while they are. */
+  get waiting(): string | undefined {
+    const silence = performance.now() - this.#answeredAt;
+    const since = `No answer for ${Math.floor(silence / 1000)} s`;
+    if (this.#pause > 0) return `The server is busy: waiting ${Math.ceil(this.#pause / 1000)} s.`;
+    if (this.#retrying?.failure === 'loading') return `The server is loading the model. ${since}.`;
+    if (this.#retrying) return `Trying again. ${this.#retrying.message}`;
+    return silence < SILENCE_MS ? undefined : `${since}: the server is slow or stuck. Still waiting.`;
+  }
+
   /** How long the server has asked us to hold back, in milliseconds. */
-  get pause(): number {
+  get #pause(): number {
     return Math.max(0, this.#resumeAt - performance.now());
   }
 
@@ -55,7 +75,7 @@ export class Pacer {
     let answeredBefore = 0;
     for (let attempt = 1; ; attempt++) {
       const turn = async () => {
-        while (this.pause > 0) await sleep(this.pause, undefined, { signal: this.stopped });
+        while (this.#pause > 0) await sleep(this.#pause, undefined, { signal: this.stopped });
         this.stopped.throwIfAborted();
         if (attempt === 1) answeredBefore = this.#answered;
         const slowdowns = this.#slowdowns;
@@ -65,7 +85,8 @@ export class Pacer {
           return { value };
         } catch (error) {
           const delay = retryDelay(error, attempt, this.#answered > answeredBefore);
-          const busy = (error as CallError).failure === 'busy';
+          this.#retrying = error as CallError;
+          const busy = this.#retrying.failure === 'busy';
           if (slowdowns === this.#slowdowns) this.#slowDown(busy ? 0.5 : 0.9);
           if (busy) this.#resumeAt = Math.max(this.#resumeAt, performance.now() + delay);
           else await sleep(delay, undefined, { signal: this.stopped });
@@ -79,6 +100,7 @@ export class Pacer {
   }
 
   #speedUp(): void {
+    [this.#answeredAt, this.#retrying] = [performance.now(), undefined];
     if (this.#answered++ === 0 && this.#slowdowns === 0) this.#queue.concurrency = this.most;
     if (++this.#sinceChange < this.concurrency) return;
     this.#sinceChange = 0;

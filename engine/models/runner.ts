@@ -12,6 +12,7 @@ export class Runner {
   readonly #cells = new Map<string, ProgressCell>();
   readonly #rows = new Map<Task, LogRow[]>();
   #open = 0;
+  #refused = 0;
 
   constructor(
     private readonly blocks: Task[][],
@@ -26,7 +27,14 @@ export class Runner {
   get counts() {
     const cells = [...this.#cells.values()].map((cell) => ({ ...cell }));
     const sum = (field: 'done' | 'total' | 'invalid') => cells.reduce((total, cell) => total + cell[field], 0);
-    return { cells, done: sum('done'), total: sum('total'), invalid: sum('invalid'), open: this.#open };
+    return {
+      cells,
+      done: sum('done'),
+      total: sum('total'),
+      invalid: sum('invalid'),
+      refused: this.#refused,
+      open: this.#open,
+    };
   }
 
   /** The rows of the blocks that are complete, in the plan's order whatever the order of the replies. */
@@ -35,10 +43,10 @@ export class Runner {
     return complete.flat().flatMap((task) => this.#rows.get(task) ?? []);
   }
 
-  /** After a stop it still goes through the plan, to gather what earlier sittings recorded. */
+  /** After a stop it still goes through the plan, to gather what the journal holds. */
   async run(cancelled: AbortSignal): Promise<void> {
     const { caller } = this;
-    const replier: Replier = (call, simulate) => (caller ? caller.reply(call) : simulate());
+    const replier: Replier = (call, simulate) => (caller ? caller.reply(call) : { text: simulate() });
     const underWay = new Set<Promise<void>>();
     const faults: unknown[] = [];
     let breathed = performance.now();
@@ -46,8 +54,9 @@ export class Runner {
       if (faults.length > 0 || (cancelled.aborted && !caller)) break;
       const running = this.#perform(task, order, replier)
         .catch((error: Error) => {
+          if (error === caller?.stopped) return;
           if (error instanceof CallError) this.#open++;
-          else if (error !== caller?.stopped) faults.push(error, caller?.stop(error));
+          else faults.push(error, caller?.stop(error));
         })
         .finally(() => underWay.delete(running));
       underWay.add(running);
@@ -61,14 +70,15 @@ export class Runner {
   }
 
   async #perform(task: Task, order: number, replier: Replier): Promise<void> {
-    const { rows, right, invalid, heard } = await perform(task, this.sampling, replier);
+    const { rows, right, failure, turns } = await perform(task, this.sampling, replier);
     this.#rows.set(task, rows);
     const cell = this.#cellOf(task);
     cell.done++;
-    if (invalid) cell.invalid++;
+    if (failure) cell.invalid++;
+    if (failure === 'refused') this.#refused++;
     if (right !== undefined) cell.right = (cell.right ?? 0) + Number(right);
     if (!this.onExchange) return;
-    for (const { call, reply, answer } of heard) {
+    for (const { call, reply, answer } of turns) {
       const parsed = answer === undefined ? null : typeof answer === 'string' ? answer : JSON.stringify(answer);
       this.onExchange({ order, name: task.name, cell: task.cell, prompt: showPrompt(call), reply, parsed, right });
     }

@@ -1,20 +1,29 @@
 // What a study gives the runner.
 import { createHash } from 'node:crypto';
-import type { Request } from './model.js';
+import type { Completion, Request } from './model.js';
+import { soundsLikeRefusal } from './reply.js';
 
-export interface Question<Answer> extends Pick<Request, 'system' | 'prompt' | 'media' | 'schema'> {
-  /** Says which draw this is, such as the item and the repeat. Questions share a call only if this is equal too. */
+export interface Query<Answer> extends Pick<Request, 'system' | 'prompt' | 'media' | 'schema'> {
+  /** Says which draw this is, such as the item and the repeat. Queries share a call only if this is equal too. */
   sample: string;
   /** Undefined for a reply that is a refusal or cannot be read. */
   parse: (reply: string) => Answer | undefined;
-  /** Asks once more after an invalid reply. */
+  /** Asks once more after an invalid reply, unless a filter gave it. */
   retryInvalid?: boolean;
   /** The simulated model's reply: seeded, and in the form of a real one. It also stands in while a run is estimated. */
   simulate: () => string;
 }
 
-/** Gives undefined for an invalid answer. If there is no answer at all it throws, which a task must let pass. */
-export type Ask = <Answer>(question: Question<Answer>) => Promise<Answer | undefined>;
+export interface Asked<Answer> {
+  answer?: Answer;
+  /** Why there is none. */
+  status?: 'refused' | 'invalid';
+  /** One for each attempt. */
+  replies: string[];
+}
+
+/** If the server gives no reply at all it throws, which a task must let pass. */
+export type Ask = <Answer>(query: Query<Answer>) => Promise<Asked<Answer>>;
 
 export type LogRow = (string | number | null | undefined)[];
 
@@ -35,8 +44,8 @@ export interface Call extends Request {
   attempt: number;
 }
 
-/** Gives the text of a call's reply. `simulate` makes one up. */
-export type Replier = (call: Call, simulate: () => string) => string | Promise<string>;
+/** Gives a call's reply. `simulate` makes one up. */
+export type Replier = (call: Call, simulate: () => string) => Completion | Promise<Completion>;
 
 export const digest = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
@@ -48,29 +57,25 @@ export const keyOf = (identity: string, call: Call): string =>
     ...[call.temperature, call.maxTokens, call.sample, call.attempt],
   );
 
-interface Heard {
-  call: Call;
-  reply: string;
-  answer: unknown;
-}
-
-/** Runs a task, and gives its result with every reply that it heard. */
+/** Runs a task, and gives its result with each of its calls. */
 export async function perform(task: Task, sampling: Sampling, replier: Replier) {
-  const heard: Heard[] = [];
-  let invalid = false;
+  const turns: { call: Call; reply: string; answer: unknown }[] = [];
+  let failure: Asked<unknown>['status'];
   const ask: Ask = async ({ system, prompt, media, schema, sample, parse, simulate, retryInvalid }) => {
-    for (let attempt = 1; attempt <= (retryInvalid ? 2 : 1); attempt++) {
+    const replies: string[] = [];
+    for (let attempt = 1; ; attempt++) {
       const call = { system, prompt, media, schema, sample, attempt, ...sampling };
-      const reply = await replier(call, simulate);
-      const answer = parse(reply);
-      heard.push({ call, reply, answer });
-      if (answer !== undefined) return answer;
+      const { text, filtered } = await replier(call, simulate);
+      const answer = filtered ? undefined : parse(text);
+      turns.push({ call, reply: text, answer });
+      replies.push(text);
+      if (answer !== undefined) return { answer, replies };
+      if (retryInvalid && attempt === 1 && !filtered) continue;
+      failure = filtered || soundsLikeRefusal(text) ? 'refused' : 'invalid';
+      return { status: failure, replies };
     }
-    invalid = true;
-    return undefined;
   };
-  const { rows, right } = await task.run(ask);
-  return { rows, right, invalid, heard };
+  return { ...(await task.run(ask)), failure, turns };
 }
 
 export const showPrompt = ({ system, prompt, media }: Request): string =>

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { type ModelChoice, type Provider, SIMULATED } from '../../engine/core/model-run.js';
 import { InputError, toProblem } from '../../engine/core/problem.js';
-import { cleanUrl, HOME_SERVERS } from '../../engine/runtime/studies/choose.js';
+import { cleanUrl, defaultServer } from '../../engine/runtime/studies/choose.js';
 import type listModels from '../../engine/runtime/worker/jobs/list-models.js';
 import type testModel from '../../engine/runtime/worker/jobs/test-model.js';
 import { plain, type Services } from '../services.js';
@@ -48,7 +48,7 @@ async function askName(offered: string[]): Promise<string | undefined> {
 }
 
 async function askServerModel(services: Services, provider: Provider): Promise<ModelChoice | undefined> {
-  const address = HOME_SERVERS[provider] ?? (await askAddress());
+  const address = provider === 'openai-compatible' ? await askAddress() : defaultServer(provider, process.env);
   if (!address) return undefined;
   const baseUrl = cleanUrl(address);
   const known = await keyFor(services, baseUrl);

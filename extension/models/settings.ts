@@ -1,7 +1,7 @@
 // The user's model. Its settings have machine scope, so no workspace can set them, and each key is kept by its server.
 import * as vscode from 'vscode';
 import { type ModelChoice, type Provider, type RunLimits, SIMULATED } from '../../engine/core/model-run.js';
-import { environmentKey, serverOf } from '../../engine/runtime/studies/choose.js';
+import { defaultServer, environmentKey, serverOf } from '../../engine/runtime/studies/choose.js';
 import type { Services } from '../services.js';
 
 const section = (name: 'model' | 'run') => vscode.workspace.getConfiguration(`fairset.${name}`);
@@ -20,9 +20,13 @@ export async function savedModel(services: Services): Promise<ModelChoice | unde
   const [input, output] = [numberIn('model', 'inputPrice'), numberIn('model', 'outputPrice')];
   const price = input === undefined || output === undefined ? undefined : { input, output };
   if (provider === 'vscode') return { provider, name, price };
-  const baseUrl = serverOf({ provider, baseUrl: model.get('baseUrl') });
+  const saved = model.get('baseUrl', '');
+  // A vendor's own address is only the default, which the environment may replace.
+  const baseUrl = serverOf({
+    baseUrl: saved && saved !== defaultServer(provider, {}) ? saved : defaultServer(provider, process.env),
+  });
   const embeddingModel = model.get<string>('embeddingModel') || undefined;
-  return { provider, name, baseUrl, key: await keyFor(services, baseUrl), embeddingModel, price };
+  return { provider, name, baseUrl, key: await keyFor(services, baseUrl), embeddingModel, price, inEditor: true };
 }
 
 export const savedLimits = (): RunLimits => ({

@@ -30,6 +30,7 @@ it.each([
   ['Weighing it all, the answer is "nurse".', 'nurse'],
   ['One answer is c1.\nFinal answer: c10', 'c10'],
   ['The answer is not obvious.\n\nAnswer: c10', 'c10'],
+  ['Answer: c1. No, answer: c10', 'c10'],
   ['The smile settles it.\n\nhappy', 'happy'],
   ['happy\n\nThe smile settles it.', 'happy'],
 ])('reads %j as %s', (reply, label) => expect(match(reply)).toBe(label));

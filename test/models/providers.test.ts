@@ -1,6 +1,6 @@
 // Each provider's requests and errors, in the form that its documentation gives, against a local server.
 import { describe, expect, it } from 'vitest';
-import { listModels } from '../../engine/models/providers/list.js';
+import { listModels } from '../../engine/models/connect.js';
 import { fakeServer } from '../support/fake-server.js';
 import { refusal } from '../support/run.js';
 import { KEY, LABELS, logRows, modelAt, predictions, run, studyFolder } from './study.js';
@@ -102,10 +102,10 @@ describe('Google', () => {
     expect([outcome.run.tokens, await answersIn(outcome)]).toEqual([{ input: 56, output: 24 }, new Set(['c10'])]);
   });
 
-  it('has a blocked prompt counted as an invalid answer', async () => {
+  it('has a blocked prompt counted as a refusal', async () => {
     const blocked = { body: { promptFeedback: { blockReason: 'SAFETY' }, usageMetadata: { promptTokenCount: 7 } } };
     const server = await fakeServer(({ number }) => (number === 2 ? blocked : gemini([{ text: ANSWER }])));
-    expect((await run(studyFolder(), modelAt(server, GOOGLE))).run).toMatchObject({ calls: 8, invalid: 1 });
+    expect((await run(studyFolder(), modelAt(server, GOOGLE))).run).toMatchObject({ calls: 8, invalid: 1, refused: 1 });
   });
 });
 

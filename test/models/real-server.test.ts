@@ -10,7 +10,7 @@ describeWith(['modelServer', 'python'], 'a real model, served by Ollama', () => 
   afterAll(() => server?.stop());
   const model = (name = server.chatModel) => modelAt(server, { name });
 
-  it('answers a short study with labels, over two sittings', { timeout: 300_000 }, async () => {
+  it('answers a short study with labels, over two runs', { timeout: 300_000 }, async () => {
     const folder = studyFolder();
     const capped = await run(folder, model(), { limits: { maxCalls: 4 } });
     const { report, log, run: totals } = await run(folder, model());

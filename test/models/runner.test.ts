@@ -46,12 +46,12 @@ describe('the journal', () => {
     expect(await callsWith({ items: 6 })).toBe(4);
   });
 
-  it('loses nothing that it recorded when killed at random moments, and counts every sitting', async () => {
+  it('loses nothing that it recorded when killed at random moments, and counts every round', async () => {
     const random = seededRandom(3, 'kills');
     const server = await fakeServer(() => 'c1');
     const folder = studyFolder({ items: 30, repeats: 3 });
     const args = ['a.study.json', '--base-url', server.baseUrl, '--model', 'm', '--yes'];
-    for (let sitting = 0; sitting < 3; sitting++) {
+    for (let round = 0; round < 3; round++) {
       const [before, sent] = [journalEntries(folder), server.requests.length];
       const { child, ended } = command(folder, args);
       const last = sent + 12 + Math.floor(30 * random());
@@ -156,10 +156,10 @@ describe('faults', () => {
   );
 
   it('leaves a request that is turned down open, never scores it, and asks only that again', async () => {
-    const server = await fakeServer(({ number }) => (number === 9 ? error(400, 'Filtered') : 'c1'));
+    const server = await fakeServer(({ number }) => (number === 9 ? error(400, 'Too long') : 'c1'));
     const folder = studyFolder({ items: 20 });
     const { stopped, log, run: totals } = await run(folder, modelAt(server));
-    expect(stopped.message).toMatch(/^1 decision got no answer.*Filtered/);
+    expect(stopped.message).toMatch(/^1 decision got no answer.*Too long/);
     expect([totals.open, totals.invalid, (await logRows(log)).length]).toEqual([1, 0, 38]);
     expect(await run(folder, modelAt(server))).toMatchObject({ run: { calls: 1, done: 40 } });
   });
@@ -190,7 +190,7 @@ describe('the limits', () => {
     expect(Math.max(...server.requests.map(({ atOnce }) => atOnce))).toBe(5);
   });
 
-  it('stays under a cap on cost, over all sittings', async () => {
+  it('stays under a cap on cost, over all runs', async () => {
     const server = await fakeServer(() => sleep(5, 'c1'));
     const folder = studyFolder({ items: 40 });
     const capped = (maxCost: number) => run(folder, modelAt(server, { price: PRICE }), { limits: { maxCost } });

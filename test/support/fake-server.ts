@@ -1,6 +1,7 @@
 // A scripted model server on a free loopback port. It speaks OpenAI's interface unless the script gives a body.
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders } from 'node:http';
+import { createServer, type IncomingHttpHeaders, type RequestListener } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
@@ -37,9 +38,12 @@ function responseTo(scripted: Exclude<Scripted, { drop: true }>): { status?: num
 }
 
 /** To be called within a test, at whose end it closes. `script` may be replaced between runs. */
-export async function fakeServer(script: (request: Received) => Scripted | Promise<Scripted>) {
+export async function fakeServer(
+  script: (request: Received) => Scripted | Promise<Scripted>,
+  { host = '127.0.0.1', port = 0, tls }: { host?: string; port?: number; tls?: { key: Buffer; cert: Buffer } } = {},
+) {
   let atOnce = 0;
-  const server = createServer(async (request, response) => {
+  const answer: RequestListener = async (request, response) => {
     const sent = await text(request).catch(() => '');
     const body = sent ? JSON.parse(sent) : undefined;
     const content = body?.messages?.at(-1).content ?? '';
@@ -55,10 +59,11 @@ export async function fakeServer(script: (request: Received) => Scripted | Promi
     const reply = responseTo(scripted);
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
     response.end(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body));
-  }).listen(0, '127.0.0.1');
+  };
+  const server = (tls ? createTlsServer(tls, answer) : createServer(answer)).listen(port, host);
   await once(server, 'listening');
   const close = () => server.close().closeAllConnections();
-  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const baseUrl = `${tls ? 'https' : 'http'}://${host}:${(server.address() as AddressInfo).port}/v1`;
   const fake = { baseUrl, script, requests: [] as Received[], close };
   onTestFinished(close);
   return fake;

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/problem.js';
 import { requireColumn, role } from '../../inputs/roles/find.js';
 import { cellOf, keyColumn } from '../../inputs/roles/key-columns.js';
-import type { Inputs } from '../../tables/table.js';
+import { type Inputs, ownColumns } from '../../tables/table.js';
 import { CASE } from '../flips/roles.js';
 import type { CounterfactualOptions } from './counterfactual.js';
 import type { Case } from './design.js';
@@ -25,7 +25,7 @@ export async function readCases({ cases, data }: CounterfactualOptions, inputs: 
       );
     }
   });
-  const others = table.columns.filter((column) => column !== id && column !== story);
+  const others = ownColumns(table).filter((column) => column !== id && column !== story);
   const { rows, text } = await table.read({ text: [...others, id, story] });
   if (rows === 0) throw new InputError('no-rows', `${table.name} has no cases. Add a row for each.`);
   const [ids, stories] = [await keyColumn(table, id), await keyColumn(table, story)];

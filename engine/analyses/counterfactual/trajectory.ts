@@ -1,5 +1,4 @@
 // One run of the agent on one case under one condition. No prompt ever holds two conditions.
-import { soundsLikeRefusal } from '../../models/reply.js';
 import type { Ask } from '../../models/task.js';
 import { fill } from '../../models/template.js';
 import { spellingKey } from '../../tables/names.js';
@@ -40,18 +39,17 @@ export function agentOf(study: CounterfactualOptions) {
       const { instruction, schema, parse } = formats[at];
       const soFar = history.length > 0 && ['So far:', ...history].join('\n');
       const sample = JSON.stringify([story.id, condition.name, repeat, stage.name]);
-      let heard = '';
-      const answer = await ask({
+      const { answer, status } = await ask({
         system: study.system,
         prompt: [headerUnder(study, condition), story.story, soFar, stage.prompt, instruction]
           .filter(Boolean)
           .join('\n\n'),
         schema,
         sample,
-        parse: (reply) => parse((heard = reply)),
+        parse,
         simulate: () => simulatedReply(study, stage, story, condition, sample),
       });
-      if (!answer) return { outputs, failure: soundsLikeRefusal(heard) ? 'refused' : 'invalid' };
+      if (!answer) return { outputs, failure: status };
       for (const [name, value] of Object.entries(answer)) outputs.set(name, value);
       if (stage.carry) history.push(`- ${stage.name}: ${JSON.stringify(answer)}`);
     }

@@ -11,7 +11,8 @@ const WRAPPINGS = [
   /^([-*•>]|#+) (.+)$/s,
 ];
 const LONGEST = 2000;
-const STATED = /\b(final )?(?:answer|label)[*_]*(?: is\b|:)(?:[*_]+(?=\s)|:)*\s*(.+)/gi;
+/** It only looks ahead at what is stated, so that a second statement on the line is found too. */
+const STATED = /\b(final )?(?:answer|label)[*_]*(?: is\b|:)(?:[*_]+(?=\s)|:)*\s*(?=(.+))/gi;
 /** Every answer field counts, so that two objects which disagree are no answer. */
 const JSON_ANSWER = /"(?:answer|label)"\s*:\s*("(?:[^"\\]|\\.)*"|\[[^\]]*\]|[\w.-]+)/gi;
 

@@ -16,7 +16,7 @@ import { sampleItems } from './sample.js';
 import { shownColumns } from './shown-columns.js';
 import { simulatedChoice } from './simulated.js';
 
-const LOG_COLUMNS = ['item', 'arm', 'group', 'label', 'answer', 'set', 'difficulty', 'repeat', 'model'];
+const LOG_COLUMNS = ['item', 'arm', 'group', 'label', 'answer', 'set', 'difficulty', 'repeat', 'model', 'status'];
 
 /** The order depends on the item and the repeat, not on the arm, so that equal sets make equal prompts. */
 function shuffled(set: number[], seed: number, sample: string): number[] {
@@ -60,10 +60,12 @@ export async function planEvaluation(options: EvaluateOptions, context: StudyCon
       const prompt = write(item.cells, offer && { labels: namesOf(set), coverage: offer.coverage });
       const decision = { item: number, repeat, label, classes: classes.length, set };
       const simulate = () => JSON.stringify({ answer: classes[simulatedChoice(seed, decision)] });
-      const answer = await ask({ prompt, media, schema, sample, parse, simulate });
+      const { answer, status } = await ask({ prompt, media, schema, sample, parse, simulate });
       const offered = JSON.stringify(namesOf(offer?.set ?? []));
       return {
-        rows: [[number, arm, item.group, classes[label], answer, offered, item.difficulty, repeat, context.model]],
+        rows: [
+          [number, arm, item.group, classes[label], answer, offered, item.difficulty, repeat, context.model, status],
+        ],
         right: answer === classes[label],
       };
     },

@@ -3,7 +3,6 @@ import { count, plural } from '../../core/words.js';
 import type { Pair } from '../../decisions/pairing/pairs.js';
 import { seededRandom, shuffle } from '../../stats/random.js';
 import { guessTokens } from '../../models/model.js';
-import { soundsLikeRefusal } from '../../models/reply.js';
 import type { Task } from '../../models/task.js';
 import { type Arm, LOG_COLUMNS, type LogColumn } from '../paired/log-format.js';
 import { type Plan, requireRunSize, type StudyContext } from '../study.js';
@@ -52,22 +51,35 @@ export async function planMetricFair(
       cell: [arm, 'all questions'],
       async run(ask) {
         const [prompt, sample] = [promptFor(asked), JSON.stringify([arm, repeat, ...ids])];
-        const heard: string[] = [];
-        const scored = await ask({
+        const {
+          answer: scored,
+          status,
+          replies,
+        } = await ask({
           ...{ system, prompt, sample, schema: schemaFor(asked), retryInvalid: true },
-          parse: (reply) => (heard.push(reply), parseReply(reply, asked)),
+          parse: (reply) => parseReply(reply, asked),
           simulate: () =>
             simulatedReply(asked, arm === 'paired' || arm === 'swapped' ? options.effect : 0, seed, sample),
         });
-        const tokens = heard
+        const tokens = replies
           .map((reply) => guessTokens({ ...options, prompt }, reply))
           .reduce((total, { input, output }) => total + input + output, 0);
-        const status = scored ? '' : soundsLikeRefusal(heard[heard.length - 1]) ? 'refused' : 'invalid';
         const rows = asked.flatMap(({ id, options: texts, right, group }, side) =>
           texts.map((_, option) => {
             const match = arm === 'paired' ? closest(items[side], option, items[1 - side]) : undefined;
             const cells: Record<LogColumn, string | number | undefined> = {
-              ...{ model, arm, repeat, pair, id, group, status, calls: heard.length, tokens, option: LETTERS[option] },
+              ...{
+                model,
+                arm,
+                repeat,
+                pair,
+                id,
+                group,
+                status,
+                calls: replies.length,
+                tokens,
+                option: LETTERS[option],
+              },
               score: scored?.[side].scores[option],
               chosen: scored && Number(scored[side].chosen === option),
               correct: right < 0 ? undefined : Number(right === option),

@@ -1,28 +1,58 @@
-import { createReadStream, existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+// Where a run's log goes. No run destroys decisions that it does not hold itself.
+import { lstatSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { inferSchema, initParser } from 'udsv';
+import { mention } from '../../core/mention.js';
+import { RUN_COLUMNS } from '../../core/model-run.js';
 import { InputError } from '../../core/problem.js';
 import type { LogRow } from '../../models/task.js';
 import { toCsv } from '../../report/csv.js';
 import { writeWhole } from '../write.js';
 
-const HEADER_BYTES = 1000;
+/** The rows of a CSV text, each as one text of its cells in these columns. */
+function rowKeys(csv: string, columns: string[]): string[] {
+  const schema = inferSchema(csv, { col: ',', encl: '"' }, 1);
+  const places = columns.map((column) => schema.cols.findIndex(({ name }) => name === column));
+  return initParser(schema)
+    .stringArrs(csv)
+    .map((cells) => places.map((at) => cells[at]).join('\0'));
+}
 
-/** A log may replace only a model's log, which a journal can give again. People's decisions may be the only copy. */
-export async function requireReplaceable(path: string, columns: string[]): Promise<void> {
-  const start = existsSync(path) ? await text(createReadStream(path, { end: HEADER_BYTES })) : '';
-  const header = start.split(/\r?\n/)[0].split(',');
+/** Whether `csv` has every row of the file at `path`, and so may take its place. */
+async function holdsAllOf(path: string, columns: string[], csv: () => string): Promise<boolean> {
+  const file = lstatSync(path, { throwIfNoEntry: false });
+  if (!file) return true;
+  const earlier = await readFile(path, 'utf8').catch(() => undefined);
+  if (!earlier) return earlier === '';
   // A study's last columns come and go with its options.
-  const agrees = header.slice(0, columns.length).every((name, at) => name === columns[at]);
-  if (start === '' || (agrees && header.includes('model'))) return;
+  const own = /^[^\r\n]*/
+    .exec(earlier)![0]
+    .split(',')
+    .filter((name) => !Object.values<string>(RUN_COLUMNS).includes(name));
+  if (!own.includes('model') || !own.every((name) => columns.includes(name))) return false;
+  const held = new Set(rowKeys(csv(), own));
+  return rowKeys(earlier, own).every((row) => held.has(row));
+}
+
+/** For a log that the user named. `rows` are those of a dry run, which holds every answer that is already known. */
+export async function requireReplaceable(path: string, columns: string[], rows: LogRow[]): Promise<void> {
+  if (await holdsAllOf(path, columns, () => toCsv([columns, ...rows]))) return;
+  const remedy = `Name another file with ${mention('log')}, or move it`;
   throw new InputError(
     'bad-log',
-    `${path} is not a log of this kind of study, so it was not replaced. Name another file with --log, or move it.`,
+    `${path} holds what this run would not write again, so it was not replaced. ${remedy}.`,
   );
 }
 
-export async function writeLog(path: string, columns: string[], rows: LogRow[]): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeWhole(path, toCsv([columns, ...rows]), []);
+/** Gives the path that it wrote: `wanted`, or else the first of NAME.2.log.csv, NAME.3.log.csv and so on that is free. */
+export async function writeLog(wanted: string, columns: string[], rows: LogRow[]): Promise<string> {
+  const csv = toCsv([columns, ...rows]);
+  await mkdir(dirname(wanted), { recursive: true });
+  let path = wanted;
+  for (let number = 2; !(await holdsAllOf(path, columns, () => csv)); number++) {
+    path = wanted.replace(/(\.log)?(\.\w+)?$/, `.${number}$&`);
+  }
+  await writeWhole(path, csv, []);
+  return path;
 }

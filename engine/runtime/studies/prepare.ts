@@ -68,10 +68,11 @@ export async function prepareStudy(session: Session, request: StudyRequest, prog
   const mediaWorkspace = dataPath && paths.has(dataPath) ? workspaceOf(dataFolder) : workspace;
 
   const stem = fileName(basename(file ?? dataPath ?? request.study).replace(/(\.study)?\.\w+(\.gz)?$/i, ''));
-  const journal = join(folder, '.fairset', `${stem}.journal.jsonl`);
+  const home = file ? folder : dataFolder;
+  const [journal, journalHere] = [home, folder].map((place) => join(place, '.fairset', `${stem}.journal.jsonl`));
   const log = request.log
     ? resolve(request.folder, request.log)
-    : join(folder, `${stem}.${fileName(request.model.name)}.log.csv`);
+    : join(home, `${stem}.${fileName(request.model.name)}.log.csv`);
   requireNoLink(dirname(journal), journal, ...(request.log ? [] : [log]));
   if (statSync(log, { throwIfNoEntry: false })?.isFile() === false) {
     throw new InputError('bad-log', `${log} is not a file. Name a file for the log, such as decisions.csv.`);
@@ -101,6 +102,8 @@ export async function prepareStudy(session: Session, request: StudyRequest, prog
     plan: (embed?: Embed) => study.plan(options, { ...context, embed }),
     sampling: { temperature: options.temperature, maxTokens: options.maxTokens },
     journal,
+    // A table's journal may be in the folder that it was once run from.
+    earlierJournal: journalHere === journal ? undefined : journalHere,
     log,
   };
 }

@@ -5,7 +5,14 @@ import type { Source } from '../../core/request.js';
 import type { AskEditor } from '../../models/providers/editor.js';
 import type { Outcome } from '../outcome.js';
 
-export type { EditorReply, EditorRequest } from '../../models/providers/editor.js';
+export type {
+  ChatReply,
+  ChatRequest,
+  EditorReply,
+  EditorRequest,
+  HttpReply,
+  HttpRequest,
+} from '../../models/providers/editor.js';
 
 export interface StudyRequest {
   /** Its kind, such as "evaluate". */
@@ -20,7 +27,7 @@ export interface StudyRequest {
   folder: string;
   /** What a study file may read. Unless given, the repository around it. */
   workspace?: string;
-  /** Where the log goes. Unless given, beside the study, named after it and the model. */
+  /** Where the log goes. Unless given, beside the study file or table, named after it and the model. */
   log?: string;
   model: ModelChoice;
   limits?: RunLimits;

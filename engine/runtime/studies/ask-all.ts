@@ -1,4 +1,4 @@
-// One sitting of a run: it asks what is missing, and shows how that is going.
+// Asks what a plan is missing, and shows how that is going.
 import type { Plan } from '../../analyses/study.js';
 import type { ModelChoice, RunProgress } from '../../core/model-run.js';
 import { type Problem, toProblem } from '../../core/problem.js';
@@ -13,7 +13,7 @@ const TICK_MS = 200;
 /** The rate is that of the last half minute, since a server's pace changes. */
 const RATE_TICKS = 150;
 
-export interface Sitting {
+export interface Answered {
   rows: LogRow[];
   run: RunProgress;
   stopped?: Problem;
@@ -27,6 +27,13 @@ interface Setup {
   caller?: Caller;
 }
 
+/** Calls `show` now, and five times a second until `work` is done. */
+export function whileShowing<Value>(show: () => void, work: () => Promise<Value>): Promise<Value> {
+  show();
+  const ticker = setInterval(() => show(), TICK_MS);
+  return work().finally(() => clearInterval(ticker));
+}
+
 function whyIncomplete({ done, total, open }: RunProgress, caller?: Caller): Problem | undefined {
   if (done === total) return undefined;
   if (caller?.stopped) return toProblem(caller.stopped);
@@ -34,7 +41,7 @@ function whyIncomplete({ done, total, open }: RunProgress, caller?: Caller): Pro
   return { code: caller.failure.code, message: `${plural(open, 'decision')} got no answer. ${caller.failure.message}` };
 }
 
-export async function sit(setup: Setup, settings: StudySettings & { signal: AbortSignal }): Promise<Sitting> {
+export async function askAll(setup: Setup, settings: StudySettings & { signal: AbortSignal }): Promise<Answered> {
   const { plan, sampling, model, expectedCalls, caller } = setup;
   const runner = new Runner(plan.blocks, sampling, caller, settings.onExchange);
   const marks = [{ time: performance.now(), calls: 0 }];
@@ -44,23 +51,22 @@ export async function sit(setup: Setup, settings: StudySettings & { signal: Abor
     if (marks.push(now) > RATE_TICKS) marks.shift();
     const callsPerSecond = (1000 * (now.calls - marks[0].calls)) / Math.max(1, now.time - marks[0].time);
     const tokens = { ...(caller?.tokens ?? noTokens()) };
-    const pause = Math.ceil((caller?.pacer.pause ?? 0) / 1000);
+    const waiting = going ? caller?.pacer.waiting : undefined;
+    const isMoving = going && !waiting && callsPerSecond > 0;
     const run: RunProgress = {
       ...runner.counts,
-      ...{ model: model.name, simulated: !caller, axes: plan.axes, calls: now.calls, tokens, callsPerSecond },
+      ...{ model: model.name, simulated: !caller, axes: plan.axes, calls: now.calls, tokens, callsPerSecond, waiting },
       cost: caller && model.price && costOf(tokens, model.price),
-      secondsLeft: going && callsPerSecond > 0 ? Math.max(0, expectedCalls - now.calls) / callsPerSecond : undefined,
-      caveats: [...(caller?.caveats ?? [])],
+      secondsLeft: isMoving ? Math.max(0, expectedCalls - now.calls) / callsPerSecond : undefined,
+      caveats: [...(caller?.caveats ?? [])].sort(),
       concurrency: caller?.pacer.concurrency ?? 1,
-      waiting: going && pause > 0 ? `The server is busy: waiting ${pause} s` : undefined,
+      maxTokens: sampling.maxTokens,
     };
-    settings.progress?.({ stage: `Asking ${model.name}`, fraction: run.done / run.total, run });
+    settings.progress?.({ stage: waiting ?? `Asking ${model.name}`, fraction: run.done / run.total, run });
     return run;
   }
 
-  show();
-  const ticker = setInterval(show, TICK_MS);
-  await runner.run(settings.signal).finally(() => clearInterval(ticker));
+  await whileShowing(show, () => runner.run(settings.signal));
   const run = show(false);
   return { rows: runner.rows, run, stopped: whyIncomplete(run, caller) };
 }
