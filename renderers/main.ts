@@ -1,6 +1,7 @@
 // Draws notebook outputs with the dashboard's own views. It needs no kernel, data or network.
 import type { FromPage } from '../engine/core/messages.js';
 import { REPORT_TYPE, type Screen } from '../engine/core/notebook.js';
+import { inOrder } from '../engine/report/order.js';
 import type { Report, ReportTable } from '../engine/report/report.js';
 import type { Host } from '../views/dom/host.js';
 import { drawSections, erase } from '../views/draw.js';
@@ -16,7 +17,7 @@ interface OutputItem {
 
 async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<void> {
   try {
-    if (item.mime === REPORT_TYPE) await drawSections(root, await reportSections(item.json() as Report), host);
+    if (item.mime === REPORT_TYPE) await drawSections(root, await reportSections(inOrder(item.json() as Report)), host);
     else await drawSections(root, screenSections(item.json() as Screen));
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);

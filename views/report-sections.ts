@@ -1,9 +1,9 @@
 // What every report shows, around its analysis's own view.
 import { plural } from '../engine/core/words.js';
-import type { Report } from '../engine/report/report.js';
+import { answerOf, type Report } from '../engine/report/report.js';
 import { h } from './dom/h.js';
 import { only } from './rows.js';
-import { element, folded, note, type Section, type Sections, table, type View } from './sections.js';
+import { element, folded, list, note, type Section, type Sections, table, type View } from './sections.js';
 
 const OPEN_WARNINGS = 2;
 
@@ -74,15 +74,17 @@ function provenance({ inputs, options }: Report): Sections {
 
 /** The answer, the gravest warnings and the main charts, then everything else folded. */
 export async function reportSections(report: Report): Promise<Sections> {
-  const { verdict, recommendation, findings, guarantees = [], inputs, options, tables } = report;
+  const { findings, guarantees = [], inputs, options, tables } = report;
+  const { headline, evidence, action, cost } = answerOf(report);
   const notesOf = (wanted: string) =>
     findings.filter(({ level }) => level === wanted).map(({ text, level }) => note(text, level));
   const [warnings, notes] = [[...notesOf('error'), ...notesOf('warning')], notesOf('info')];
   const more = warnings.splice(OPEN_WARNINGS);
   const everyTable = () => Object.values(tables).map((shown) => table(only(shown, ...Object.keys(shown.columns))));
   return [
-    note(verdict, 'lead'),
-    recommendation && note(recommendation.text, 'advice'),
+    note(headline, 'lead'),
+    list(evidence),
+    action !== undefined && note([action, cost].filter(Boolean).join('\n'), 'advice'),
     ...warnings,
     more.length > 0 && folded(plural(more.length, 'more warning'), () => more),
     ...foldedAfterMain(await ownSections(report)),

@@ -1,7 +1,7 @@
 // An analysis's options as controls.
 import type { Controls } from '../engine/core/messages.js';
 import type { OptionInfo } from '../engine/core/request.js';
-import { isPrefixOption, isRoleOption } from '../engine/core/roles.js';
+import { familyColumns, isPrefixOption, isRoleOption } from '../engine/core/roles.js';
 import { type Child, fill, h } from '../views/dom/h.js';
 import type { Choice } from '../views/sections.js';
 import { button, checkbox, dropdown, textField } from './toolkit.js';
@@ -103,8 +103,9 @@ const MOST_COLUMNS = 200;
 
 /** The columns worth offering: not those of the probability matrix. */
 function offeredColumns({ options, values, columns }: Controls): string[] {
-  const prefixes = options.filter(isPrefixOption).map(({ name }) => values[name] as string | undefined);
-  return columns.filter((column) => !prefixes.some((p) => p && column.startsWith(p))).slice(0, MOST_COLUMNS);
+  const families = options.filter(isPrefixOption).flatMap(({ name }) => (values[name] ?? []) as string[]);
+  const scores = new Set(families.flatMap((family) => familyColumns(family, columns)));
+  return columns.filter((column) => !scores.has(column)).slice(0, MOST_COLUMNS);
 }
 
 /** The main options in a bar, and the rest in a drawer. A control is rebuilt only when what it shows has changed. */

@@ -18,3 +18,10 @@ export function listedColumns(value: string, columns: readonly string[]): string
   const listed = (value.match(/(\\.|[^,])+/g) ?? []).map((name) => name.replace(/\\([\\,])/g, '$1').trim());
   return listed.length > 1 && listed.every((name) => columns.includes(name)) ? listed : undefined;
 }
+
+/** The columns that a value of `probabilities` or `logits` lists, starts, or matches with a `*` for the class. */
+export function familyColumns(value: string, columns: readonly string[]): string[] {
+  const [start, end = ''] = value.split('*');
+  const matches = (column: string) => value !== '' && column.startsWith(start) && column.endsWith(end);
+  return listedColumns(value, columns) ?? (columns.includes(value) ? [value] : columns.filter(matches));
+}

@@ -35,7 +35,7 @@ describeWith(['chromium'], 'the view of', () => {
 
   async function looksRight(report, settings = {}, more = async (page) => void page) {
     const { page, errors } = await openView(browser, report, settings);
-    expect(await page.locator('.note.lead').first().textContent()).toBe(report.verdict);
+    expect(await page.locator('.note.lead').first().textContent()).toBe(report.answer?.headline ?? report.verdict);
     expect(await page.evaluate(collisions)).toEqual([]);
     await more(page);
     await page.close();

@@ -2,6 +2,7 @@
 import type { Screen } from '../../engine/core/notebook.js';
 import type { Problem } from '../../engine/core/problem.js';
 import type { Progress } from '../../engine/core/progress.js';
+import { tableInOrder } from '../../engine/report/order.js';
 import type { ReportTable } from '../../engine/report/report.js';
 import { h } from '../dom/h.js';
 import { element, note, type Sections, table } from '../sections.js';
@@ -20,7 +21,7 @@ const SCREENS: Record<string, (data: never) => Sections> = {
   'model-run': modelRun,
   problem,
   progress,
-  table: (shown: ReportTable) => [table(shown) ?? note(shown.title)],
+  table: (shown: ReportTable) => [table(tableInOrder(shown)) ?? note(shown.title)],
   unreadable: ({ message }: Problem) => [
     note(message, 'error'),
     note('The file has not been changed. JSON, above, shows its text.'),
