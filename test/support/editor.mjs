@@ -10,6 +10,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
+/** Only a failing test ever waits this long, so it allows for a busy machine. */
+const PATIENCE_MS = 60_000;
 const root = path.resolve(import.meta.dirname, '../..');
 const SERVER_FLAGS =
   '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy'.split(' ');
@@ -24,6 +26,10 @@ const SETTINGS = {
   'files.autoSave': 'off',
   // A hover that opens under the pointer swallows the next click.
   'workbench.hover.delay': 3_600_000,
+  // A webview takes the focus as it loads, which would close a list that has been opened since.
+  'workbench.quickOpen.closeOnFocusLost': false,
+  'workbench.reduceMotion': 'on',
+  'window.dialogStyle': 'custom',
   'git.openRepositoryInParentFolders': 'never',
 };
 
@@ -62,12 +68,124 @@ export async function packagedExtension() {
 }
 
 /** Polls `probe` until it gives a truthy value. */
-export async function until(probe, what, timeout = 60_000) {
-  for (const end = Date.now() + timeout; Date.now() < end; await sleep(100)) {
+export async function until(probe, what, timeout = PATIENCE_MS, pause = 100) {
+  for (const end = Date.now() + timeout; Date.now() < end; await sleep(pause)) {
     const value = await probe();
     if (value) return value;
   }
   throw new Error(`Timed out waiting for ${what}`);
+}
+
+/** What a person does in the workbench. Each step waits for the state that it needs, and acts once. */
+function workbench(page) {
+  const input = page.locator('.quick-input-box input');
+  const row = (label) => page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
+  const focused = page.locator('.quick-input-list .monaco-list-row.focused .label-name').first();
+  const settled = () => page.locator('.quick-input-progress.active').waitFor({ state: 'detached' });
+
+  /** Commands and files are listed only once extensions and search are ready, and a list is made only on typing. */
+  async function find(query, label) {
+    if (await input.isVisible()) await input.press('Escape');
+    await page.locator('.command-center-center').click();
+    await until(async () => {
+      await input.fill('');
+      await input.fill(query);
+      const listed = row(label).waitFor({ timeout: 3000 });
+      return listed.then(() => true).catch(() => false);
+    }, `"${label}" in the palette`);
+  }
+  /** A list that is redrawn between the press and the release of a click loses it, but never a key. */
+  async function choose(label) {
+    await row(label).waitFor();
+    await settled();
+    await until(
+      async () => {
+        if ((await focused.allTextContents())[0] === label) return true;
+        await input.press('ArrowDown');
+      },
+      `"${label}" to be selected`,
+      PATIENCE_MS,
+      0,
+    );
+    await input.press('Enter');
+  }
+  const shows = (frame, text) =>
+    frame
+      .getByText(text)
+      .first()
+      .isVisible()
+      .catch(() => false);
+  /** A webview in a hidden tab keeps its content, and only the element that holds it is hidden. */
+  async function inView(frame) {
+    const holder = await frame
+      .parentFrame()
+      ?.frameElement()
+      .catch(() => undefined);
+    return holder?.isVisible().catch(() => false);
+  }
+  const editor = {
+    page,
+    /** Picks a row of the quick pick that is open, or about to open. */
+    choose,
+    /** Until the extension is known, a report would open as text. */
+    async ready() {
+      await find('>Fairset: Compare Report', 'Fairset: Compare Report');
+      await input.press('Escape');
+    },
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);
+      await editor.ready();
+    },
+    /** Picks from the context menu that is open. A menu ignores a click that comes too soon, but never a key. */
+    async chooseFromMenu(label) {
+      await page.getByRole('menuitem', { name: label }).hover();
+      await page.keyboard.press('Enter');
+    },
+    /** Accepts a file dialog once its path matches `offered`, after typing `typed` in its place if that is given. */
+    async acceptPath(offered, typed) {
+      await until(
+        async () => (await input.isVisible()) && offered.test(await input.inputValue()),
+        `a dialog at ${offered}`,
+      );
+      await settled();
+      if (typed) await input.fill(typed);
+      await settled();
+      await input.press('Enter');
+    },
+    /** `title` is the whole palette label, such as "Notebook: Run All". */
+    async runCommand(title) {
+      await find(`>${title}`, title);
+      await choose(title);
+    },
+    async openFile(file) {
+      const name = path.basename(file);
+      await find(file, name);
+      await choose(name);
+      await page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
+    },
+    /** Closes every tab, discarding its edits, and clears the notifications. */
+    async closeAll() {
+      await editor.runCommand('View: Close All Editors');
+      const discard = page.getByRole('button', { name: "Don't Save" });
+      await until(async () => {
+        if (await discard.isVisible()) await discard.click();
+        return (await page.locator('.tabs-container .tab').count()) === 0;
+      }, 'every tab to close');
+      if (await page.locator('.notification-toast').first().isVisible())
+        await editor.runCommand('Notifications: Clear All Notifications');
+    },
+    /** The webview, custom editor or notebook output frame that shows `text` (string or RegExp). */
+    findFrame: (text, timeout) =>
+      until(
+        async () => {
+          for (const frame of page.frames()) if ((await inView(frame)) && (await shows(frame, text))) return frame;
+        },
+        `a frame showing ${text}`,
+        timeout,
+      ),
+    screenshot: (file) => page.screenshot({ path: file }),
+  };
+  return editor;
 }
 
 /** Opens `folder` with `vsix` installed: by default this project's, and with `null` none. `onPage(page)` runs before the workbench loads. */
@@ -123,74 +241,20 @@ export async function launch({ folder, vsix, settings, payload, onPage, trusted 
     }, 'code-server');
     browser = await launchBrowser();
     page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+    page.setDefaultTimeout(PATIENCE_MS);
     await onPage?.(page);
     const query = new URLSearchParams({
       folder: path.resolve(folder),
       ...(payload && { payload: JSON.stringify(payload) }),
     });
     await page.goto(`${origin}/?${query}`);
-    await page.waitForSelector('.monaco-workbench .explorer-folders-view', { state: 'attached', timeout: 60_000 });
+    await page.waitForSelector('.monaco-workbench .explorer-folders-view', { state: 'attached' });
+    if (vsix) await workbench(page).ready();
   } catch (error) {
     await close();
     throw error;
   }
-
-  const row = (label) => page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
-  // Retypes until the row shows: commands and files appear only once extensions and search are ready.
-  const pick = async (query, label) => {
-    const input = page.locator('.quick-input-box input');
-    await until(async () => {
-      if (!(await input.isVisible())) await page.locator('.command-center-center').click();
-      await input.fill('');
-      await input.fill(query);
-      return row(label)
-        .click({ timeout: 3000 })
-        .then(
-          () => true,
-          () => false,
-        );
-    }, `"${label}" in the palette`);
-  };
-  const shows = (frame, text) =>
-    frame
-      .getByText(text)
-      .first()
-      .isVisible()
-      .catch(() => false);
-  return {
-    page,
-    close,
-    /** Clicks a row of the quick pick that is open, or about to open. */
-    choose: (label) => row(label).click(),
-    /** Picks from the context menu that is open. A menu ignores a click that comes too soon, but never a key. */
-    async chooseFromMenu(label) {
-      await page.getByRole('menuitem', { name: label }).hover();
-      await page.keyboard.press('Enter');
-    },
-    /** Accepts a file dialog once its path matches `offered`, after typing `typed` in its place if that is given. */
-    async acceptPath(offered, typed) {
-      const input = page.locator('.quick-input-box input');
-      await until(
-        async () => (await input.isVisible()) && offered.test(await input.inputValue()),
-        `a dialog at ${offered}`,
-      );
-      if (typed) await input.fill(typed);
-      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    },
-    /** `title` is the whole palette label, such as "Notebook: Run All". */
-    runCommand: (title) => pick(`>${title}`, title),
-    openFile: (file) => pick(file, path.basename(file)),
-    /** The webview, custom editor or notebook output frame that shows `text` (string or RegExp). */
-    findFrame: (text, timeout) =>
-      until(
-        async () => {
-          for (const frame of page.frames()) if (frame !== page.mainFrame() && (await shows(frame, text))) return frame;
-        },
-        `a frame showing ${text}`,
-        timeout,
-      ),
-    screenshot: (file) => page.screenshot({ path: file }),
-  };
+  return { ...workbench(page), close };
 }
 
 /** Runs a module exporting run() in the extension host, as @vscode/test-electron does. Gives the exit code. */
