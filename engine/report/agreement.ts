@@ -63,7 +63,8 @@ function everyPart({ inputs, tables, ...others }: Report): Record<string, unknow
 function lastingParts(report: Report, saved: Report): Record<string, unknown> {
   const { title, status, inputs, calibration } = everyPart(report);
   return {
-    ...{ title, status, inputs, calibration: saved.calibration === undefined || calibration },
+    ...{ title, status, inputs },
+    calibration: mapValues({ ...saved.calibration! }, (_, name) => own({ ...calibration! }, name)),
     options: mapValues(saved.options, (_, name) => own(report.options, name)),
     units: mapValues(saved.tables, ({ columns }, table) =>
       mapValues(columns, (_, name) => own(own(report.tables, table)?.columns ?? {}, name)?.unit),

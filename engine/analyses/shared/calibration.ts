@@ -1,5 +1,6 @@
 // A calibration on its way into a report, and out of one.
 import * as z from 'zod';
+import type { ScoreCells } from '../../core/columns.js';
 import { InputError } from '../../core/problem.js';
 import { type Calibration, CALIBRATION_VERSION, type Fitted } from '../../conformal/apply/calibration.js';
 import { isRandomised, SCORE_NAMES, type ScoreSpec } from '../../conformal/apply/scores.js';
@@ -53,10 +54,11 @@ const shared = {
 };
 
 function matchesItsNames(calibration: Calibration): boolean {
-  const { classes = [], score } = calibration.kind === 'sets' ? calibration : {};
+  const { classes = [], score, scoreCells } = calibration.kind === 'sets' ? calibration : {};
   const { groups } = calibration;
   const fits = (list: unknown[] | undefined, all: string[]) => !list || list.length === all.length;
   return (
+    fits(scoreCells, classes) &&
     fits(score?.classShares, classes) &&
     fits(score?.order, classes) &&
     (!score?.order || classes.every((_, label) => score.order!.includes(label))) &&
@@ -84,6 +86,7 @@ const schema = z
       ...shared,
       kind: z.literal('sets'),
       classes: names.min(1),
+      scoreCells: z.array(z.object({ column: z.string(), entry: z.int().min(0).optional() }).nullable()).optional(),
       score: z.object({
         name: z.enum(SCORE_NAMES),
         temperature: z.number().positive(),
@@ -123,6 +126,7 @@ export const methodNames = ({ kind, methods }: Calibration): string[] =>
 /** What an analysis fits. The first release stored this much, and left the rest in the report's options. */
 interface Fits {
   classes?: string[];
+  scoreCells?: ScoreCells;
   groups: string[];
   score?: ScoreSpec;
   methods: Record<string, Fitted>;
@@ -131,13 +135,13 @@ interface Fits {
 type Resolved = { group?: string[]; bands?: number[]; banded?: string; folds?: number } & Record<string, unknown>;
 
 /** Completes what was fitted from an analysis's resolved options, so that it stands alone. */
-export function standAlone({ classes, groups, score, methods }: Fits, options: Resolved): Calibration {
+export function standAlone({ classes, scoreCells, groups, score, methods }: Fits, options: Resolved): Calibration {
   const kind = score ? 'sets' : 'intervals';
   const { alpha, seed, empty, group = [], bands = [], banded = group[0], folds = 1 } = options;
   const cuts = bands.length > 1 ? [...new Set(bands)] : undefined;
   const based = Object.entries(methods).map(([name, own]) => [name, { ...own, basis: methodNamed(kind, name)?.basis }]);
   return {
-    ...{ version: CALIBRATION_VERSION, kind, alpha, seed, classes, groups },
+    ...{ version: CALIBRATION_VERSION, kind, alpha, seed, classes, scoreCells, groups },
     groupBy: group.map((name) => ({ column: name, cuts: name === banded ? cuts : undefined })),
     columns: columns.safeParse(options).data,
     ...{ score, empty: score && empty, folds: folds > 1 ? folds : undefined },

@@ -2,7 +2,7 @@
 // JavaScript: nothing in this folder may import from Node or from a package.
 import type { Matrix } from '../../core/columns.js';
 import { type Bounds, countIntervals, type Ends, type IntervalCounts, widen } from './bounds.js';
-import { type Calibration, type Rule, type SetCalibration, thresholdFor } from './calibration.js';
+import { type Calibration, type Rule, type SetCalibration, thresholdFor, withTies } from './calibration.js';
 import { countSets, type GroupedRows, type SetCounts } from './count.js';
 import type { Draws } from './draws.js';
 import { cheapestSize, nextEValue } from './e-values.js';
@@ -69,7 +69,8 @@ export function applySets(
     if (places.length === 0) continue;
     const own = places.map((k): Rule & Pick<Sets, 'levels'> => {
       const { budget } = rules[k];
-      return { ...rules[k], ...(budget && affordableSizes(scorer, batch.index, budget)) };
+      const rule = score.temperature === 1 ? rules[k] : withTies(rules[k]);
+      return { ...rule, ...(budget && affordableSizes(scorer, batch.index, budget)) };
     });
     countSets(scorer, batch, own, empty, batch.labels, batch.list).forEach((counts, i) => {
       sets[places[i]] = { ...counts, levels: own[i].levels, thresholds: own[i].byRow };

@@ -1,4 +1,5 @@
 // A calibration holds all that making a new row's set or interval needs, as plain data. docs/report-format.md describes it.
+import type { ScoreCells } from '../../core/columns.js';
 import type { ScoreSpec } from './scores.js';
 
 export const CALIBRATION_VERSION = 2;
@@ -82,6 +83,8 @@ interface Shared {
 export interface SetCalibration extends Shared {
   kind: 'sets';
   classes: string[];
+  /** For a query. A matrix file has none, nor have scores that each row names for itself. */
+  scoreCells?: ScoreCells;
   score: ScoreSpec;
   empty: EmptySets;
 }
@@ -97,3 +100,19 @@ export const usesGroup = ({ byGroup, byCell }: Fitted): boolean => byGroup !== u
 /** The threshold of one label of one row. `group` may be any number that is no group's. */
 export const thresholdFor = ({ threshold, byGroup, byLabel, byCell }: Fitted, group: number, label = -1): number =>
   byCell?.[group]?.[label] ?? byLabel?.[label] ?? byGroup?.[group] ?? threshold;
+
+/** Whether probabilities are worked out from a row's numbers. Platforms differ in the last digit of those. */
+export const worksOutProbabilities = ({ score, columns, scoreCells }: SetCalibration): boolean =>
+  score.temperature !== 1 || columns.logits !== undefined || !!scoreCells?.includes(null);
+
+/** The same rule, under which a score ties with a threshold that it passes by no more than a rounding error. */
+export function withTies<Some extends Fitted>(rule: Some): Some {
+  const raise = (threshold: number) => threshold + 1e-12;
+  return {
+    ...rule,
+    threshold: raise(rule.threshold),
+    byGroup: rule.byGroup?.map(raise),
+    byLabel: rule.byLabel?.map(raise),
+    byCell: rule.byCell?.map((own) => own.map(raise)),
+  };
+}

@@ -43,8 +43,11 @@ export function hashKeys(seed: number, keys: readonly string[]): Uint32Array {
   const bytes = new Uint8Array(3 * longest + 96);
   const view = new DataView(bytes.buffer);
   const hashes = new Uint32Array(keys.length);
-  for (let i = 0; i < keys.length; i++)
-    hashes[i] = md5Start(view, encoder.encodeInto(`${seed}:${keys[i]}`, bytes).written);
+  for (let i = 0; i < keys.length; i++) {
+    // A whole number is the same key when a data frame has made it 3.0.
+    const key = keys[i].includes('.0') ? keys[i].replace(/^(-?\d+)\.0+$/, '$1') : keys[i];
+    hashes[i] = md5Start(view, encoder.encodeInto(`${seed}:${key}`, bytes).written);
+  }
   return hashes;
 }
 
