@@ -22,6 +22,8 @@ const LOOKS: Look[] = [
   { light: '#117733', dark: '#bbcc33', symbol: 'circle-open' },
   { light: '#7a4a1d', dark: '#d2a679', symbol: 'square-open' },
   { light: '#aa4499', dark: '#d98cf0', symbol: 'diamond-open' },
+  { light: '#5a7d2a', dark: '#a6d36b', symbol: 'triangle-up-open' },
+  { light: '#b3462f', dark: '#f4a08c', symbol: 'triangle-down-open' },
 ];
 
 /** For a series that is alone in its chart, and so needs no colour that a method has. */
@@ -36,12 +38,14 @@ const METHODS = [
   ['equal-size-blind', 'cv-plus', 'alarm limit'],
   ['After', 'group-clustered', 'pooled', 'hallucination'],
   ['Before', 'backward', 'Missed below'],
-  ['average-k'],
+  ['guarded'],
   ['class-conditional', 'Missed above'],
   ['label-weighted', 'omission'],
   ['adaptive-level'],
   ['localized'],
   ['control'],
+  ['average-k'],
+  ['mondrian-class'],
 ];
 
 export const methodLook = (name: string): Look | undefined => LOOKS[METHODS.findIndex((names) => names.includes(name))];

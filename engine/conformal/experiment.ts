@@ -1,12 +1,14 @@
 // The one path of sets and of intervals: split the rows, fit methods, apply them to the test rows, and measure.
 import { Part } from '../core/columns.js';
 import { pick, pickCodes, range } from '../stats/arrays.js';
+import { gapReach } from '../stats/gap.js';
 import type { Grouping } from '../stats/summary.js';
 import type { Outcomes } from './apply/apply.js';
-import type { Fitted, Rule } from './apply/calibration.js';
+import { type Fitted, type Rule, usesGroup } from './apply/calibration.js';
+import { movedAlphas, movedRules, type Recount, sampleRows } from './luck.js';
 import { measure, type Measurement } from './measure.js';
 import type { Method, Settings, Training } from './method.js';
-import type { Rows } from './rows.js';
+import { type Rows, rowsAt } from './rows.js';
 import { foldSplits, type Split, splitOf, splitRows, withTuningRows } from './split.js';
 
 /** What every row of an input has, whatever its model gives. */
@@ -34,7 +36,8 @@ export interface Fit<Name extends string = string, Learns = Training> {
   folds?: Fit<Name, Learns>[];
 }
 
-export type Measured<Some extends Fit, Counts extends Outcomes> = Some & Measurement & { counts: Counts };
+export type Measured<Some extends Fit, Counts extends Outcomes> = Some &
+  Measurement & { counts: Counts; recount?: Recount<Counts> };
 
 /** The outcomes of all the folds, each row at its place. */
 function joinFolds<Counts extends Outcomes>(folds: Counts[], places: Int32Array[], rows: number): Counts {
@@ -111,18 +114,6 @@ export abstract class Experiment<
     return { name, alpha: settings.alpha, training, fitted: this.methods[name].fit(training, settings), folds };
   }
 
-  /** A fit with other thresholds, in every fold. */
-  refit(fit: Fit<Name, Learns>, change: (fitted: Fitted, training: Learns) => Fitted): Fit<Name, Learns> {
-    const { name, alpha, training, fitted, folds } = fit;
-    return {
-      name,
-      alpha,
-      training,
-      fitted: change(fitted, training),
-      folds: folds?.map((own) => this.refit(own, change)),
-    };
-  }
-
   /** What each fit gives the test rows. `more` is added to the batch. */
   count(fits: Fit<Name, Learns>[], more: Partial<Batch> = {}): Counts[] {
     const folds = this.foldsOf();
@@ -144,20 +135,64 @@ export abstract class Experiment<
         ),
       );
     }
-    const rules = fits.map(({ name, alpha, fitted, training }) => {
-      const method = this.methods[name];
-      const rule = method.ruleFor?.(fitted, this.batch(training), training, { ...this.settings, alpha });
-      return { ...(rule ?? fitted), basis: method.basis };
-    });
+    const rules = fits.map((fit) => this.ruleOf(fit, this.batch(fit.training)));
     return fits.length === 0 ? [] : this.apply(rules, { ...this.batch(fits[0].training), ...more });
   }
 
-  measure(fits: Fit<Name, Learns>[]): Measured<Fit<Name, Learns>, Counts>[] {
-    return this.count(fits).map((counts, k) => ({
-      ...fits[k],
-      counts,
-      ...measure(counts, this.grouping, this.settings),
-    }));
+  /** A method with thresholds by group always gets its luck, which its gaps need. `lucky` asks for everyone's. */
+  measure(fits: Fit<Name, Learns>[], { lucky = false } = {}): Measured<Fit<Name, Learns>, Counts>[] {
+    const recounts = this.recount(fits.filter(({ fitted }) => lucky || usesGroup(fitted)));
+    return this.count(fits).map((counts, k) => {
+      const recount = recounts.get(fits[k]);
+      return { ...fits[k], counts, recount, ...measure(counts, this.grouping, this.settings, recount) };
+    });
+  }
+
+  private ruleOf({ name, alpha, fitted, training }: Fit<Name, Learns>, batch: Batch): Rule {
+    const method = this.methods[name];
+    return {
+      ...(method.ruleFor?.(fitted, batch, training, { ...this.settings, alpha }) ?? fitted),
+      basis: method.basis,
+    };
+  }
+
+  /** A budget of levels has no threshold to move. */
+  private recount(given: Fit<Name, Learns>[]): Map<Fit<Name, Learns>, Recount<Counts>> {
+    const fits = given.filter(({ fitted }) => !fitted.budget);
+    if (fits.length === 0) return new Map();
+    const { sample, rows } = this.sample();
+    const batchOf = ({ training }: Fit<Name, Learns>) => ({ ...this.batch(training), ...rows });
+    const plans = fits.map((fit) => {
+      const { name, alpha, fitted, training } = fit;
+      const { basis } = this.methods[name];
+      const reach = gapReach(usesGroup(fitted) ? this.data.groupCount : 2);
+      if (this.methods[name].ruleFor) {
+        const alphas = [alpha, ...movedAlphas(alpha, training.calibration.index.length, reach)];
+        return { reach, rules: alphas.map((moved) => this.ruleOf({ ...fit, alpha: moved }, batchOf(fit))) };
+      }
+      const { rules, pools } = movedRules({ ...fitted, basis }, training.calibration, alpha, reach);
+      return { reach, pools, rules: [{ ...fitted, basis }, ...rules.flat()] };
+    });
+    const counts = this.apply(
+      plans.flatMap(({ rules }) => rules),
+      batchOf(fits[0]),
+    );
+    return new Map(
+      plans.map(({ reach, pools, rules }, k) => {
+        const [fitted, ...others] = counts.splice(0, rules.length);
+        const moved = Array.from({ length: others.length / 2 }, (_, i): [Counts, Counts] => [
+          others[2 * i],
+          others[2 * i + 1],
+        ]);
+        return [fits[k], { ...sample, reach, pools, fitted, moved }];
+      }),
+    );
+  }
+
+  /** The test rows that are counted again, and what a batch must be told of them. */
+  protected sample(labels?: Int32Array, classes?: number) {
+    const sample = sampleRows(this.grouping, labels, classes);
+    return { sample, rows: { ...rowsAt(this.test, sample.places), labels: labels && pick(labels, sample.places) } };
   }
 
   /** A method that tunes keeps its tuning rows out of its calibration rows. */

@@ -20,9 +20,11 @@ export interface Training {
 /** A way to calibrate sets or intervals. */
 export interface Method<Learns = Training, Takes = Settings, Batch = unknown> {
   /** What it promises at this coverage, such as "90%", and what it does not. */
-  guarantee(coverage: string): string;
+  guarantee(coverage: string, guard?: string): string;
   /** Where it promises 1 − α: over all rows, on average over classes, or in every class, group or pair of the two. */
   covers: 'overall' | 'macro' | 'class' | 'group' | 'cell' | 'nothing';
+  /** It also promises every class a lower coverage, the guard. */
+  guardsClasses?: true;
   basis?: Fitted['basis'];
   /** It must be told a new row's group. */
   needsGroup?: true;
@@ -41,6 +43,7 @@ export interface SetSettings extends Settings {
   /** The mean size that `average-k` and `adaptive-level` aim at. */
   size?: number;
   cap?: number;
+  guard?: number;
 }
 
 export interface SetTraining extends Training {
@@ -52,8 +55,6 @@ export interface SetTraining extends Training {
 }
 
 export interface SetMethod extends Method<SetTraining, SetSettings, SetBatch> {
-  /** It aims at a size, and promises no particular coverage. */
-  fixesSize?: true;
   needsFeatures?: true;
 }
 

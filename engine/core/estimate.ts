@@ -3,6 +3,8 @@ export interface Estimate {
   value: number;
   low: number;
   high: number;
+  /** The standard error that other calibration rows would add, and that the interval leaves out. */
+  luck?: number;
 }
 
 /** A disparity. The type is the rule: none exists without its interval and its noise floor. */

@@ -75,3 +75,10 @@ export function countAtMost(sorted: ArrayLike<number>, value: number): number {
     low += (left >> 1) & -+(sorted[low + (left >> 1)] <= value);
   return low < sorted.length && sorted[low] <= value ? low + 1 : low;
 }
+
+/** One code for each pair of codes, where the second runs from 0 to `levels` − 1. */
+export function pairCodes(first: ArrayLike<number>, second: ArrayLike<number>, levels: number): Int32Array {
+  const pairs = new Int32Array(first.length);
+  for (let i = 0; i < pairs.length; i++) pairs[i] = first[i] * levels + second[i];
+  return pairs;
+}

@@ -168,3 +168,46 @@ it('the signed parts sum to the gap and the bound is at least the gap, whatever 
     for (const part in signed) expect(bound[part]).toBeGreaterThanOrEqual(Math.abs(signed[part]) - 1e-10);
   }
 });
+
+describe('guarded', () => {
+  it.each(['hinge', 'aps'])('keeps both promises with the %s score, where marginal gives up a class', (score) => {
+    const worstClass = (rows) =>
+      Math.min(...[0, 1, 2, 3, 4].map((label) => coverageWhere(rows, (row) => row.label === label)));
+    const run = (method, guard?) =>
+      seeds(120).flatMap((seed) => {
+        // The same model every time, so that the same class is the rare one.
+        const experiment = experimentOn(skewed, { seed, score, guard, empty: 'keep' });
+        const [{ covered }] = experiment.count([experiment.fit(method)]);
+        return Array.from(covered, (hit, i) => ({ seed, hit, label: experiment.testLabels[i] }));
+      });
+    const skewed = simulate({ rows: 1000, classes: 5, sharpness: 0.5, alike: true });
+    const guarded = run('guarded');
+    expect(coverage(guarded)).toBeGreaterThan(0.895);
+    expect(worstClass(guarded)).toBeGreaterThan(0.785);
+    expect(worstClass(run('guarded', 0.88))).toBeGreaterThan(0.868);
+    expect(worstClass(run('marginal'))).toBeLessThan(0.75);
+  });
+
+  it.each(seeds(12))('is the union of the marginal set and the class-conditional one at the guard (%i)', (seed) => {
+    const alpha = [0.05, 0.1, 0.4][seed % 3];
+    const data = simulate({ rows: 1500, classes: 2 + (seed % 5), seed, decimals: seed % 2 ? 2 : undefined });
+    const experiment = experimentOn(data, { seed, alpha, empty: 'keep', score: seed > 6 ? 'raps' : 'hinge' });
+    const sets = (name, changes = {}) => experiment.count([experiment.fit(name, changes)], { list: true })[0].members!;
+    const [marginal, own] = [sets('marginal'), sets('class-conditional', { alpha: [0.1, 0.2, 0.7][seed % 3] })];
+    const union = marginal.map((set, row) => [...new Set([...set, ...own[row]])].sort());
+    expect(sets('guarded').map((set) => set.sort())).toEqual(union);
+  });
+
+  it('leaves a class with too few rows at the marginal threshold', () => {
+    const data = simulate({ rows: 1000, classes: 3 });
+    data.labels.forEach((label, row) => label === 2 && row > 5 && (data.labels[row] = 0));
+    const { threshold, byLabel } = experimentOn(data).fit('guarded').fitted;
+    expect(byLabel![2]).toBe(threshold);
+  });
+});
+
+it('mondrian-class covers 90% of every class in every group', () => {
+  const rows = pooled('mondrian-class', {}, { classes: 3, groups: 2 });
+  for (const cell of [0, 1, 2, 3, 4, 5])
+    expect(coverageWhere(rows, ({ group, label }) => 3 * group + label === cell)).toBeGreaterThan(0.887);
+});

@@ -7,7 +7,11 @@ import { fairset, scratch } from '../support/run.js';
 import { digestOf, PREDICTIONS, readJson, rowsFor, savedReports } from './pinned.mjs';
 
 /** Intervals and floors that are now worked out better, as patterns over "analysis table row column". Values never move. */
-const MOVED_INTERVALS: RegExp[] = [];
+const MOVED_INTERVALS: RegExp[] = [
+  // The gaps of methods with thresholds by group count the luck of calibration.
+  /^(audit|intervals) (methods|alphas|repeats) \S*(mondrian|group-clustered|equal-size) \w+Gap$/,
+  /^audit frontier \S+ \w+Gap$/,
+];
 /** Columns that count or rank verdicts, and so follow the intervals. */
 const JUDGEMENTS: RegExp[] = [/^audit repeats .* realGaps$/];
 

@@ -104,6 +104,7 @@ export function recommend(
     choice === best
       ? 'it has the smallest size gap of the methods that keep coverage and size'
       : `its size gap is within noise of the smallest (${best.name}), and it ${merit}`;
-  const caveat = METHODS[choice.name].fixesSize ? ' It reached the target here, but does not promise to.' : '';
+  const caveat =
+    METHODS[choice.name].covers === 'nothing' ? ' It reached the target here, but does not promise to.' : '';
   return { choice, text: `Use ${choice.name}: ${why}. It gives ${cost(choice, marginal)}.${caveat}` };
 }

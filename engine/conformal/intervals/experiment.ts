@@ -1,11 +1,10 @@
-import { mean, pick, positionsByCode, valuesByCode } from '../../stats/arrays.js';
+import { pick, valuesByCode } from '../../stats/arrays.js';
 import { applyIntervals, boundsFor, type IntervalBatch, type Intervals } from '../apply/apply.js';
 import { boundScores } from '../apply/bounds.js';
 import type { Rule } from '../apply/calibration.js';
 import { type Dataset, Experiment, type Fit, type Measured, type SplitSettings } from '../experiment.js';
 import type { IntervalTraining } from '../method.js';
 import type { Split } from '../split.js';
-import { gapsWithLuck, type GroupCalibration } from './group-luck.js';
 import { INTERVAL_METHODS, type IntervalMethodName } from './methods.js';
 
 /** A regression model's output for every row of an input. */
@@ -52,13 +51,6 @@ export class IntervalExperiment extends Experiment<
     return { tuning: scored(needsTuning ? split.tuning : new Int32Array(0)), calibration, groupCount, byFold };
   }
 
-  override measure(fits: IntervalFit[]): MeasuredIntervals[] {
-    return super.measure(fits).map((measured) => ({
-      ...measured,
-      ...(measured.fitted.byGroup && gapsWithLuck(measured, this.groupsOf(measured), measured.alpha, this.settings)),
-    }));
-  }
-
   protected batch(): IntervalBatch {
     const { point, quantiles, byFold, truth } = this.data;
     return { ...this.test, point, quantiles, byFold, truth };
@@ -66,14 +58,5 @@ export class IntervalExperiment extends Experiment<
 
   protected apply(rules: Rule[], batch: IntervalBatch): Intervals[] {
     return rules.map((rule) => applyIntervals(rule, batch));
-  }
-
-  private groupsOf({ name, training: { calibration, groupCount } }: IntervalFit): GroupCalibration[] {
-    const { scale } = boundsFor(INTERVAL_METHODS[name], this.data);
-    return positionsByCode(calibration.groups, groupCount).map((positions) => ({
-      scores: pick(calibration.scores, positions),
-      n: positions.length,
-      slope: 2 * (scale && positions.length > 0 ? mean(pick(scale, pick(calibration.index, positions))) : 1),
-    }));
   }
 }

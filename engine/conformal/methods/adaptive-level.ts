@@ -25,7 +25,6 @@ export const adaptiveLevel: SetMethod = {
   guarantee: () =>
     'Each row gets its own level, and misses divided by level average at most 1. No fixed coverage is promised, and the mean size is met only roughly.',
   covers: 'nothing',
-  fixesSize: true,
   basis: 'probability',
   fit({ calibration, scorer }, { size = DEFAULT_MEAN_SIZE }) {
     const { classes } = scorer;

@@ -34,7 +34,6 @@ export const backward: SetMethod = {
   guarantee: () =>
     'Every set has the same size. Coverage is only promised to be about 1 minus the mean level, which is usually far below the coverage seen.',
   covers: 'nothing',
-  fixesSize: true,
   basis: 'probability',
   fit(training, { alpha, cap }) {
     const atLeast = Math.min(cap ?? smallestCap(training, alpha), training.scorer.classes);

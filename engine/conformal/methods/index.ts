@@ -6,20 +6,24 @@ import { classConditional } from './class-conditional.js';
 import { groupClustered, labelClustered } from './clustered.js';
 import { equalSizeBlind } from './equal-size-blind.js';
 import { equalSize } from './equal-size.js';
+import { guarded } from './guarded.js';
 import { labelWeighted } from './label-weighted.js';
 import { localized } from './localized.js';
 import { marginal } from './marginal.js';
+import { mondrianClass } from './mondrian-class.js';
 import { mondrian } from './mondrian.js';
 
 /** Simplest first: the recommendation settles a tie by this order. */
 const methods = {
   marginal,
+  guarded,
+  'class-conditional': classConditional,
   mondrian,
+  'mondrian-class': mondrianClass,
   'label-clustered': labelClustered,
   'group-clustered': groupClustered,
   backward,
   'average-k': averageK,
-  'class-conditional': classConditional,
   'label-weighted': labelWeighted,
   'equal-size': equalSize,
   'equal-size-blind': equalSizeBlind,

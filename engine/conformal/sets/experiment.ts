@@ -85,6 +85,10 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
     return { ...this.test, probabilities, draws, features, labels: this.testLabels };
   }
 
+  protected override sample() {
+    return super.sample(this.testLabels, this.scorer.classes);
+  }
+
   protected apply(rules: Rule[], batch: SetBatch): Sets[] {
     return applySets({ ...this.settings, score: this.scorer.spec }, rules, batch);
   }
