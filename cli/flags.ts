@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { AnalysisInfo, OptionInfo } from '../engine/core/request.js';
+import type { CommandInfo, OptionInfo } from '../engine/core/request.js';
 import { flagOf } from '../engine/core/words.js';
+
+const PLACEHOLDERS = ['file', 'folder', 'revision'];
 
 const offFlagOf = (name: string) => flagOf(name).replace('--', '--no-');
 
@@ -32,7 +34,8 @@ function toFlag(option: OptionInfo): Option {
     option.choices && `One ${option.list ? 'or more ' : ''}of ${option.choices.join(', ')}.`,
     option.default !== undefined && `Default: ${[option.default].flat().map(String).join(',')}.`,
   ];
-  const placeholder = (option.names ?? (option.type === 'string' ? 'name' : 'number')) + (option.list ? 's' : '');
+  const word = PLACEHOLDERS.find((word) => word === option.title.toLowerCase()) ?? 'name';
+  const placeholder = (option.names ?? (option.type === 'string' ? word : 'number')) + (option.list ? 's' : '');
   return new Option(`${flag} <${placeholder}>`, [option.help, ...notes].filter(Boolean).join(' ')).argParser(
     (text: string, earlier: unknown) => {
       if (!option.list) return parseValue(text, option);
@@ -42,21 +45,21 @@ function toFlag(option: OptionInfo): Option {
   );
 }
 
-/** Declares a command with a flag for each option, the output flags and the examples. */
-export function declareCommand(program: Command, info: AnalysisInfo): Command {
-  const command = program.command(info.name).description(info.question);
+/** Gives a command its operands, a flag for each option, the output flags and the examples. */
+export function declareCommand(command: Command, info: CommandInfo): void {
+  for (const { name, help, optional, many } of info.operands) {
+    command.argument(optional ? `[${name}]` : `<${name}${many ? '...' : ''}>`, help);
+  }
   for (const option of info.options.filter(({ type }) => type !== 'object')) {
     for (const flag of option.type === 'boolean' ? toSwitches(option) : [toFlag(option)]) command.addOption(flag);
   }
-  return command
-    .option('--json', 'Print the report as JSON instead of tables.')
-    .option('--out <file>', 'Save the report as .fairset.json, .md or .html.')
+  command.addHelpText('after', `\nExamples:\n${info.examples.map((example) => `  fairset ${example}`).join('\n')}`);
+  if (info.gives !== 'report') return;
+  command
     .option('--details', 'Print every table, and every row of each.')
-    .addHelpText('after', `\nExamples:\n${info.examples.map((example) => `  fairset ${example}`).join('\n')}`);
+    .option('--json', 'Print the report as JSON.')
+    .option('--markdown', 'Print the report as Markdown, as for a pull request comment.');
+  if (!savesByItself(info)) command.option('--out <file>', 'Save the report as .fairset.json, .md or .html.');
 }
 
-/** The analysis's options that the user typed; the schema supplies the defaults. */
-export function givenOptions(command: Command, info: AnalysisInfo): Record<string, unknown> {
-  const given = info.options.filter(({ name }) => command.getOptionValueSource(name) === 'cli');
-  return Object.fromEntries(given.map(({ name }) => [name, command.getOptionValue(name) as unknown]));
-}
+export const savesByItself = ({ options }: CommandInfo): boolean => options.some(({ name }) => name === 'out');

@@ -4,8 +4,8 @@ import stringWidth from 'string-width';
 import { count, plural } from '../engine/core/words.js';
 import { formatCell } from '../engine/report/format.js';
 import { isMeasured, type Report, type ReportTable } from '../engine/report/report.js';
+import { printable } from '../engine/runtime/printable.js';
 import { typedFlag } from './flags.js';
-import { printable } from './terminal.js';
 
 const MOST_ROWS = 40;
 const GUTTER = '  ';

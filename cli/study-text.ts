@@ -1,10 +1,12 @@
 // A model run on standard error: its estimate, its live progress and its totals.
+import { createInterface } from 'node:readline';
 import stringWidth from 'string-width';
 import type { RunEstimate, RunProgress } from '../engine/core/model-run.js';
+import { InputError } from '../engine/core/problem.js';
 import type { Progress } from '../engine/core/progress.js';
 import { estimateFacts, progressFacts, progressGrid } from '../engine/core/run-words.js';
 import { percent } from '../engine/core/words.js';
-import { printable } from './terminal.js';
+import { printable } from '../engine/runtime/printable.js';
 
 function aligned(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map(printable));
@@ -13,10 +15,24 @@ function aligned(rows: string[][]): string[] {
   return cells.map((row) => row.map(padded).join('  ').trimEnd());
 }
 
-export function estimateText(estimate: RunEstimate): string {
+function estimateText(estimate: RunEstimate): string {
   const example = estimate.example.split('\n').map((line) => `  | ${printable(line)}`);
   const notes = estimate.notes.map(({ level, text }) => `${level === 'info' ? 'Note' : 'Warning'}: ${printable(text)}`);
   return ['An example prompt:', ...example, '', ...aligned(estimateFacts(estimate)), '', ...notes, ''].join('\n');
+}
+
+/** Shows the estimate, and asks unless `yes`. */
+export async function confirmEstimate(estimate: RunEstimate, yes?: boolean): Promise<boolean> {
+  console.error(estimateText(estimate));
+  if (yes) return true;
+  if (!(process.stdin.isTTY && process.stderr.isTTY)) {
+    throw new InputError('declined', 'Nothing was sent. To accept this estimate, add --yes.');
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise<boolean>((resolve) => {
+    terminal.once('close', () => resolve(false));
+    terminal.question('Start? [y/N] ', (answer) => resolve(/^y(es)?$/i.test(answer.trim())));
+  }).finally(() => terminal.close());
 }
 
 export const summaryText = (run: RunProgress, log: string): string =>

@@ -4,8 +4,6 @@ import { InputError } from '../engine/core/problem.js';
 import { plural } from '../engine/core/words.js';
 import type { Report } from '../engine/report/report.js';
 import type { Outcome } from '../engine/runtime/outcome.js';
-import type open from '../engine/runtime/worker/jobs/open-report.js';
-import type predict from '../engine/runtime/worker/jobs/predict.js';
 import { activeFile, askForTable, askWhereToSave, nameOf, sourceOf, stemOf } from './files.js';
 import { askForReport, isReport } from './review/documents.js';
 import { plain, type Services } from './services.js';
@@ -37,11 +35,11 @@ async function predictFrom(services: Services, saved: Outcome, near?: vscode.Uri
   const target = rows && (await askWhereToSave(`${stemOf(rows)}.${method}.csv`, rows, { CSV: ['csv'] }));
   if (!target) return;
   const keep = [rows, near].flatMap((uri) => uri?.fsPath ?? []);
-  const input = { saved, method, source: await sourceOf(rows), target: target.fsPath, keep };
-  const done = await services.runJob<typeof predict>('Predicting', 'predict', input);
+  const input = { report: saved, method, file: await sourceOf(rows), out: target.fsPath };
+  const { notes = [], rows: made = 0 } = await services.runJob('Predicting', 'predict', input, { keep });
   await vscode.commands.executeCommand('vscode.open', target);
-  const message = [`Saved ${plural(done.rows, 'row')} to ${nameOf(target)}.`, ...done.findings.map(({ text }) => text)];
-  const grave = done.findings.some(({ level }) => level !== 'info');
+  const message = [`Saved ${plural(made, 'row')} to ${nameOf(target)}.`, ...notes.map(({ text }) => text)];
+  const grave = notes.some(({ level }) => level !== 'info');
   void vscode.window[grave ? 'showWarningMessage' : 'showInformationMessage'](plain(message.join(' ')));
 }
 
@@ -63,10 +61,6 @@ export function registerPredict(services: Services): void {
     if (shown) return predictFrom(services, shown.outcome, shown.uri);
     const uri = given ?? (await reportInView());
     if (!uri) return;
-    await predictFrom(
-      services,
-      await services.runJob<typeof open>('Opening the report', 'open-report', uri.fsPath),
-      uri,
-    );
+    await predictFrom(services, await services.runJob('Opening the report', 'open', { path: uri.fsPath }), uri);
   });
 }

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../engine/core/problem.js';
 import type { AnalysisInfo } from '../engine/core/request.js';
 import { readCatalog } from '../engine/runtime/catalog.js';
+import type { InputOf, OperationName, ResultOf } from '../engine/runtime/operations/index.js';
 import type { Outcome } from '../engine/runtime/outcome.js';
-import type { Job } from '../engine/runtime/worker/job.js';
-import { isCancelled, type JobSettings, WorkerClient } from '../engine/runtime/worker/client.js';
+import { isCancelled, type WorkerCall, WorkerClient } from '../engine/runtime/worker/client.js';
 
 /** What a dashboard is showing. */
 export interface Shown {
@@ -77,16 +77,21 @@ export class Services {
     return new WorkerClient(this.dist, this.environment());
   }
 
-  /** Runs one job on a worker of its own, under a notification with progress and Cancel. */
-  async runJob<Named extends Job>(title: string, job: string, input: Parameters<Named>[0], settings: JobSettings = {}) {
+  /** Runs one operation on a worker of its own, under a notification with progress and Cancel. */
+  async runJob<Name extends OperationName>(
+    title: string,
+    name: Name,
+    input: InputOf<Name>,
+    call: WorkerCall = {},
+  ): Promise<ResultOf<Name>> {
     const worker = this.worker();
     const options = { location: vscode.ProgressLocation.Notification, title: plain(title), cancellable: true };
     try {
       return await vscode.window.withProgress(options, (notification, token) => {
         const cancel = new AbortController();
         token.onCancellationRequested(() => cancel.abort());
-        const progress: JobSettings['progress'] = ({ stage }) => notification.report({ message: plain(stage) });
-        return worker.run<Named>(job, input, { progress, signal: cancel.signal, ...settings });
+        const progress: WorkerCall['progress'] = ({ stage }) => notification.report({ message: plain(stage) });
+        return worker.run(name, input, { progress, signal: cancel.signal, ...call });
       });
     } finally {
       worker.stop();

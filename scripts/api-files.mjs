@@ -33,6 +33,10 @@ ${comment(info.question)}
 export declare function ${name}(${parameters(info, options)}): Promise<Result>;`;
 }
 
+/** Through other names, since no variable can be called `export`. */
+const exported = (names, declare) =>
+  `${names.map(declare).join('\n')}\nexport { ${names.map((name) => `_${name} as ${name}`).join(', ')} };`;
+
 export async function writeApi(catalog) {
   const { fairset } = await import(pathToFileURL('dist/library.js'));
   const signatures = await import(pathToFileURL('dist/signatures.js'));
@@ -42,7 +46,7 @@ export async function writeApi(catalog) {
     'dist/api.js',
     `import { fairset } from './library.js';
 export * from './library.js';
-export const { ${[...analyses, ...tools].join(', ')} } = fairset;
+${exported([...analyses, ...tools], (name) => `const _${name} = fairset.${name};`)}
 export default fairset;\n`,
   );
 
@@ -56,7 +60,7 @@ export type * from './api/types.js';
 export type { Cell, Column, Measured, Report, ReportTable, Row } from '../report/report.js';
 export { InputError } from '../core/problem.js';
 ${catalog.map((info) => analysisTypes(info, signatures)).join('\n')}
-${tools.map((name) => `export declare const ${name}: Tools['${name}'];`).join('\n')}
+${exported(tools, (name) => `declare const _${name}: Tools['${name}'];`)}
 export declare const fairset: Tools & { ${analyses.map((name) => `${name}: typeof ${name}`).join('; ')} };
 export default fairset;\n`,
   );

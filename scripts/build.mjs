@@ -53,7 +53,9 @@ const bundles = await Promise.all([
     external: ['plotly.js-dist-min'],
     // The AI SDK takes all of zod. Its own copy keeps that out of the chunk that every command loads.
     plugins: [separateZod],
-    define: { __filename: 'import.meta.filename' },
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+    loader: { '.wasm': 'file' },
+    assetNames: '[name]',
     banner: { js: "const require=process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
   build({
@@ -68,9 +70,10 @@ const bundles = await Promise.all([
 ]);
 
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
-const { describeAnalyses, jsonSchemas } = await import('../dist/describe.js');
+const { describeAnalyses, describeTools, jsonSchemas } = await import('../dist/describe.js');
 const catalog = await describeAnalyses();
 writeFileSync('dist/catalog.json', JSON.stringify(catalog));
+writeFileSync('dist/tools.json', JSON.stringify(await describeTools()));
 for (const [name, schema] of await jsonSchemas()) {
   writeFileSync(`dist/${name}.schema.json`, JSON.stringify(schema, null, 2));
 }

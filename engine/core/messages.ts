@@ -1,4 +1,4 @@
-// Every message between the extension and its pages, and between the extension and its workers.
+// Every message between the extension and its pages.
 import type { Problem } from './problem.js';
 import type { Progress } from './progress.js';
 import type { OptionInfo } from './request.js';
@@ -49,14 +49,3 @@ export type FromPage<Table> =
   | { type: 'save-image'; name: string; bytes: Uint8Array }
   | { type: 'save-table'; name: string; table: Table }
   | { type: 'fault'; message: string };
-
-export type ToWorker =
-  | { type: 'run'; job: string; input: unknown }
-  | { type: 'cancel' }
-  | { type: 'answer'; id: number; value?: unknown; problem?: Problem };
-
-export type FromWorker =
-  | { type: 'progress'; progress: Progress }
-  | { type: 'ask'; id: number; question: unknown }
-  | { type: 'done'; value: unknown }
-  | { type: 'failed'; problem: Problem; stack?: string };

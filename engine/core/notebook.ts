@@ -1,5 +1,4 @@
-// What notebooks store, and every message between the extension and a kernel.
-import type { Problem } from './problem.js';
+// What notebooks store, and what a cell shows while it runs.
 
 /** A report, without its `calibration`. */
 export const REPORT_TYPE = 'application/vnd.fairset.report+json';
@@ -22,19 +21,11 @@ export interface CellError {
   frames: { run: number; line: number; source: string }[];
 }
 
-export type ToKernel =
-  | { type: 'run'; run: number; code: string; folder: string }
-  | { type: 'interrupt' }
-  | { type: 'answer'; id: number; value?: unknown; problem?: Problem };
-
 export type CellEvent =
   | { type: 'print'; stream: 'stdout' | 'stderr'; text: string }
   | { type: 'show'; output: Output }
   /** Work in progress: each replaces the last with its `id`, and one with no `output` removes it. */
   | { type: 'status'; id: number; output?: Output };
-
-export type FromKernel =
-  CellEvent | { type: 'ask'; id: number; question: unknown } | { type: 'done'; error?: CellError };
 
 /** `metric-fair` is the function `metricFair`. */
 export const functionName = (analysis: string): string => analysis.replace(/-(.)/g, (_, c: string) => c.toUpperCase());

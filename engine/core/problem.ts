@@ -1,3 +1,5 @@
+import { marked, type Placed, withMentions } from './mention.js';
+
 /** A place in an input. Rows, lines and fields count from 1; only text files have lines. */
 export interface Place {
   file: string;
@@ -22,6 +24,8 @@ export interface Problem {
   message: string;
   places?: Place[];
   question?: RoleQuestion;
+  /** The options that its text names. */
+  mentions?: Placed[];
 }
 
 export class InputError extends Error {
@@ -29,8 +33,18 @@ export class InputError extends Error {
   readonly problem: Problem;
 
   constructor(code: string, message: string, more: Pick<Problem, 'places' | 'question'> = {}) {
-    super(message);
-    this.problem = { code, message, ...more };
+    const problem = withMentions({ code, message, ...more });
+    super(problem.message);
+    this.problem = problem;
+  }
+
+  static of({ code, message, ...more }: Problem): InputError {
+    return new InputError(code, message, more);
+  }
+
+  /** The message, to be put in a longer one: the options that it names stay data. */
+  get marked(): string {
+    return marked(this.problem).message;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Categorical, Matrix } from './columns.js';
+import type { Placed } from './mention.js';
 
 /** Where a table comes from. Only a path can be rerun; `name` is what messages call the others. */
 export type Source =
@@ -14,6 +15,8 @@ export interface MemorySource {
 export interface AnalysisRequest {
   analysis: string;
   source?: Source;
+  /** The second table and later ones, for an analysis of several. */
+  others?: Source[];
   options: Record<string, unknown>;
   /** The folder that relative paths start from. */
   folder: string;
@@ -32,16 +35,34 @@ export interface OptionInfo {
   names?: 'column' | 'file';
   /** It has a control in the dashboard's bar. */
   control?: boolean;
+  /** The other options that its help names. */
+  mentions?: Placed[];
 }
 
-export interface AnalysisInfo {
+/** What a command takes by position. */
+export interface Operand {
   name: string;
-  /** The editor command's title. */
-  title: string;
+  kind: 'table' | 'report';
+  help: string;
+  optional?: boolean;
+  /** It takes all that remain. */
+  many?: boolean;
+}
+
+/** An analysis, a study or a tool, as help, menus and the Python client need it. */
+export interface CommandInfo {
+  name: string;
   /** The user's question that it answers. */
   question: string;
-  input: 'table' | 'study' | 'none';
   /** Command lines, without the leading `fairset`. */
   examples: string[];
+  operands: Operand[];
   options: OptionInfo[];
+  gives: 'report' | 'document';
+}
+
+export interface AnalysisInfo extends CommandInfo {
+  /** The editor command's title. */
+  title: string;
+  input: 'table' | 'tables' | 'study' | 'none';
 }

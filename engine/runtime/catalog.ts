@@ -1,8 +1,11 @@
+// What the build wrote about the commands in the folder `dist`.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AnalysisInfo } from '../core/request.js';
+import type { AnalysisInfo, CommandInfo } from '../core/request.js';
 
-/** Every analysis and its options, as the build described them in the folder `dist`. */
-export function readCatalog(dist: string): AnalysisInfo[] {
-  return JSON.parse(readFileSync(join(dist, 'catalog.json'), 'utf8')) as AnalysisInfo[];
-}
+const read = (dist: string, name: string): unknown => JSON.parse(readFileSync(join(dist, name), 'utf8'));
+
+/** Every analysis and study. */
+export const readCatalog = (dist: string) => read(dist, 'catalog.json') as AnalysisInfo[];
+
+export const readTools = (dist: string) => read(dist, 'tools.json') as CommandInfo[];

@@ -1,40 +1,72 @@
-// Turns the analyses' schemas into plain descriptions. The build stores them, so help and menus load no analysis.
+// Turns declarations into plain descriptions. The build stores them, so help and menus load no analysis.
 import * as z from 'zod';
 import type { Declaration } from '../analyses/analysis.js';
 import { analyses, studies } from '../analyses/index.js';
 import type { OptionMeta } from '../analyses/options.js';
-import type { AnalysisInfo, OptionInfo } from '../core/request.js';
+import { inJavaScript, inPython, spelled, withMentions } from '../core/mention.js';
+import type { AnalysisInfo, CommandInfo, Operand, OptionInfo } from '../core/request.js';
 import { jsonSchemas as reviewSchemas } from '../report/json-schemas.js';
+import { tools } from './operations/index.js';
 import { describeStudyFiles } from './studies/schema.js';
 
 type Field = z.core.JSONSchema.JSONSchema & OptionMeta;
 
-function describeOption([name, field]: [string, Field]): OptionInfo {
+function describeOption([name, field]: [string, Field]): OptionInfo & { pythonHelp?: string } {
   const list = field.type === 'array';
   const item = (list ? field.items : field) as Field;
-  return {
+  const type = typeof item.type === 'string' && item.type !== 'array' ? item.type : field.names ? 'string' : 'object';
+  const option: OptionInfo = withMentions({
     name,
     title: field.title ?? name,
     help: field.description ?? '',
-    type: (typeof item.type === 'string' && item.type !== 'array' ? item.type : 'object') as OptionInfo['type'],
+    type: type as OptionInfo['type'],
     list,
     choices: item.enum?.map(String),
     default: field.default,
     names: field.names,
     control: field.control,
-  };
+  });
+  return option.mentions ? { ...option, pythonHelp: spelled(option, inPython).help } : option;
 }
+
+function describeOptions(schema: z.ZodObject, operands: Operand[] = []): OptionInfo[] {
+  const fields = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }).properties as Record<string, Field>;
+  return Object.entries(fields)
+    .filter(([name]) => !operands.some((operand) => operand.name === name))
+    .map(describeOption);
+}
+
+const OPERANDS: Record<AnalysisInfo['input'], Operand[]> = {
+  none: [],
+  table: [{ name: 'file', kind: 'table', help: 'The table to read.' }],
+  tables: [{ name: 'files', kind: 'table', help: 'The tables to read.', many: true }],
+  study: [
+    {
+      name: 'study',
+      kind: 'table',
+      help: 'A study file, NAME.study.json, or just the table. Flags override what the file says.',
+    },
+  ],
+};
 
 export function describeAnalyses(): Promise<AnalysisInfo[]> {
   const loaders = Object.entries<() => Promise<{ default: Declaration }>>({ ...analyses, ...studies });
   return Promise.all(
     loaders.map(async ([name, load]) => {
       const { title, question, input, examples, options } = (await load()).default;
-      const fields = z.toJSONSchema(options, { io: 'input' }).properties as Record<string, Field>;
-      return { name, title, question, input, examples, options: Object.entries(fields).map(describeOption) };
+      const described = { operands: OPERANDS[input], options: describeOptions(options), gives: 'report' as const };
+      return { name, title, question, input, examples, ...described };
     }),
   );
 }
 
+export const describeTools = (): Promise<CommandInfo[]> =>
+  Promise.all(
+    Object.entries(tools).map(async ([name, load]) => {
+      const { input, ...declared } = (await load()).declared;
+      return { name, ...declared, options: describeOptions(input, declared.operands) };
+    }),
+  );
+
 /** The JSON schemas of the files that users keep, by name. */
-export const jsonSchemas = async () => [...reviewSchemas, ['study', await describeStudyFiles()]];
+export const jsonSchemas = async () => [...reviewSchemas, ['study', spelled(await describeStudyFiles(), inJavaScript)]];

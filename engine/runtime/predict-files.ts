@@ -1,34 +1,14 @@
-// `predict` from a report file to a CSV or .npy file.
-import { extname, resolve } from 'node:path';
+// A prediction as a CSV or .npy file.
+import { extname } from 'node:path';
 import { dump } from 'npyjs';
 import { setMask } from '../analyses/shared/prediction.js';
 import { InputError } from '../core/problem.js';
 import { type CsvField, toCsv } from '../report/csv.js';
 import { writtenName } from '../tables/header.js';
-import { predict, type Prediction } from './predict.js';
-import { openReport } from './review/open-report.js';
-import { type RunSettings, Session } from './session.js';
-import { inputPaths } from './outcome.js';
+import type { Prediction } from './predict.js';
 import { writeWhole } from './write.js';
 
 const CHUNK_ROWS = 20_000;
-
-/** `read` lists the files that the result must never be saved over. */
-export async function predictFromFiles(
-  reportPath: string,
-  path: string,
-  options: Record<string, unknown>,
-  settings: RunSettings = {},
-) {
-  const saved = await openReport(reportPath);
-  const read = [resolve(reportPath), ...inputPaths(saved)];
-  const request = { source: { path }, options, folder: process.cwd() };
-  const prediction = await predict(new Session(), saved, request, {
-    ...settings,
-    admit: (file) => void read.push(file),
-  });
-  return { prediction, read };
-}
 
 /** A set is written as a JSON list, which holds any name and which `audit --sets` reads back. */
 export async function predictionToCsv(prediction: Prediction): Promise<Buffer> {

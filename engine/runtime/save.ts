@@ -1,34 +1,76 @@
+// Every format that a report is saved in, by the ending of the file's name.
 import { stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
+import { mention } from '../core/mention.js';
 import { InputError, toProblem } from '../core/problem.js';
+import { listOf, quoted } from '../core/words.js';
 import { reportToJson } from '../report/json.js';
 import { reportTitle, reportToMarkdown } from '../report/markdown.js';
-import type { Report } from '../report/report.js';
+import { own, type Report, type ReportTable } from '../report/report.js';
 import { isReview } from '../report/review.js';
 import { inputPaths, type Outcome, relocate } from './outcome.js';
-import { checkTarget, writeWhole } from './write.js';
+import { checkTarget, type Content, writeWhole } from './write.js';
 
-type Format = 'json' | 'md' | 'html';
+/** The options of `export`, which say what to take from a report. */
+export interface Choices {
+  table?: string;
+}
 
-const FORMATS = new Map<string, Format>([
-  ['.json', 'json'],
-  ['.md', 'md'],
-  ['.markdown', 'md'],
-  ['.html', 'html'],
-  ['.htm', 'html'],
-]);
+interface Format {
+  endings: string[];
+  /** The choices that it heeds. Any other is refused. */
+  takes?: (keyof Choices)[];
+  one(outcome: Outcome, choices: Choices, path: string): Content | Promise<Content>;
+  /** One document of several reports, if the format has such a thing. */
+  several?(outcomes: Outcome[], choices: Choices, path: string): Content | Promise<Content>;
+}
 
-function formatOf(path: string): Format {
-  const format = FORMATS.get(extname(path).toLowerCase());
+const FORMATS: Format[] = [
+  {
+    endings: ['.json'],
+    async one(outcome, _, path) {
+      await checkReplaceable(path, isReview(outcome.report));
+      return reportToJson(relocate(outcome, dirname(resolve(path))).report);
+    },
+  },
+  { endings: ['.md', '.markdown'], one: ({ report }) => reportToMarkdown(report) },
+  {
+    endings: ['.html', '.htm'],
+    async one({ report }) {
+      const { selfContainedPage } = await import('./review/html.js');
+      return selfContainedPage(reportTitle(report), report.verdict, { ...report, calibration: undefined });
+    },
+  },
+  {
+    endings: ['.csv'],
+    takes: ['table'],
+    one: async ({ report }, { table }) => (await import('../report/csv.js')).tableToCsv(tableOf(report, table)),
+  },
+];
+
+/** The table of that name, or else the first. */
+export function tableOf({ tables }: Report, name?: string): ReportTable {
+  const names = Object.keys(tables);
+  const table = own(tables, name ?? names[0]);
+  if (table) return table;
+  const present = listOf(names.map(quoted), 30) || 'none';
+  throw new InputError('no-table', `The report has no table${name ? ` ${quoted(name)}` : ''}. It has ${present}.`);
+}
+
+const endingsOf = (formats: Format[]) =>
+  listOf(
+    formats.map(({ endings: [first] }) => first.replace('.json', '.fairset.json')),
+    20,
+  ).replace(' and ', ' or ');
+
+function formatOf(path: string, among = FORMATS): Format {
+  const format = among.find(({ endings }) => endings.includes(extname(path).toLowerCase()));
   if (format) return format;
-  throw new InputError(
-    'unknown-format',
-    `Cannot tell what to save as ${path}. End its name in .fairset.json, .md or .html.`,
-  );
+  throw new InputError('unknown-format', `Cannot tell what to save as ${path}. End its name in ${endingsOf(among)}.`);
 }
 
 /** A report may replace only a report that this release can read: anything else may be someone's only copy. */
-async function checkReplaceable(path: string, replacement: Report): Promise<void> {
+async function checkReplaceable(path: string, byReview: boolean): Promise<void> {
   if (!(await stat(path).catch(() => undefined))?.size) return;
   const refusal = (reason: string) =>
     new InputError(
@@ -39,29 +81,32 @@ async function checkReplaceable(path: string, replacement: Report): Promise<void
   const { report } = await openReport(path).catch((error: unknown) =>
     Promise.reject(refusal(toProblem(error).message)),
   );
-  if (isReview(replacement) && !isReview(report))
-    throw refusal(`${path} is a report, and this is only a review of one.`);
+  if (byReview && !isReview(report)) throw refusal(`${path} is a report, and this is only a review of one.`);
 }
 
-async function render(outcome: Outcome, path: string): Promise<string> {
-  const { report } = outcome;
-  switch (formatOf(path)) {
-    case 'json':
-      await checkReplaceable(path, report);
-      return reportToJson(relocate(outcome, dirname(resolve(path))).report);
-    case 'md':
-      return reportToMarkdown(report);
-    case 'html': {
-      const { selfContainedPage } = await import('./review/html.js');
-      return selfContainedPage(reportTitle(report), report.verdict, { ...report, calibration: undefined });
-    }
+/** Saves reports in the format that the path's ending names, and never over their inputs or one of `read`. */
+export async function saveReports(outcomes: Outcome[], path: string, choices: Choices, read: string[]): Promise<void> {
+  const kept = [...read, ...outcomes.flatMap(inputPaths)];
+  await checkTarget(path, kept);
+  const format = formatOf(path, outcomes.length === 1 ? FORMATS : FORMATS.filter((format) => 'several' in format));
+  for (const choice of Object.keys(choices) as (keyof Choices)[]) {
+    if (choices[choice] === undefined || format.takes?.includes(choice)) continue;
+    const endings = endingsOf(FORMATS.filter(({ takes }) => takes?.includes(choice)));
+    throw new InputError('unknown-format', `With ${mention(choice)}, end the name ${path} in ${endings}.`);
   }
+  const content =
+    outcomes.length === 1 ? format.one(outcomes[0], choices, path) : format.several!(outcomes, choices, path);
+  await writeWhole(path, await content, kept);
 }
 
-/** Saves a report in the format that the path's ending names. */
-export async function saveReport(outcome: Outcome, path: string): Promise<void> {
-  await checkTarget(path, inputPaths(outcome));
-  await writeWhole(path, await render(outcome, path), inputPaths(outcome));
+/** Refuses a path that a report yet to be made could not be saved to. A .csv would hold too little of it. */
+export async function checkSavable(path: string, read: string[]): Promise<void> {
+  await checkTarget(path, read);
+  const others = FORMATS.filter(({ endings }) => endings[0] !== '.csv');
+  if (formatOf(path, others) === FORMATS[0]) await checkReplaceable(path, false);
 }
 
-export { checkTarget, writeWhole as saveText };
+export async function saveReport(outcome: Outcome, path: string, read: string[] = []): Promise<void> {
+  await checkSavable(path, [...read, ...inputPaths(outcome)]);
+  await saveReports([outcome], path, {}, read);
+}

@@ -1,30 +1,36 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import type { Analysis, Context } from '../analyses/analysis.js';
+import type { Analysis, Context, RunInputs } from '../analyses/analysis.js';
 import { analyses } from '../analyses/index.js';
 import { alphaFindings } from '../analyses/options.js';
 import { parseOptions } from '../analyses/parse-options.js';
+import { withMentions } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import type { AnalysisRequest, Source } from '../core/request.js';
 import { settle } from '../report/settle.js';
-import { fileVersion } from '../tables/bytes.js';
+import { fileBytes } from '../tables/bytes.js';
 import { openTable } from '../tables/open.js';
-import type { Inputs, Table } from '../tables/table.js';
+import { inputVersion } from '../tables/parts.js';
+import type { Table } from '../tables/table.js';
 import { type Outcome, relocate } from './outcome.js';
 
 export interface RunSettings extends Partial<Context> {
   /** Called with the absolute path of each file before it is read. It throws to refuse the file. */
-  admit?: (path: string) => void | Promise<void>;
+  admit?: (path: string) => unknown;
+  /** Asked at each step of an analysis. A file is read to its end, since the next run will want it too. */
+  cancelled?: () => boolean;
 }
+
+type Listener = Context['progress'];
 
 const KEPT_TABLES = 4;
 
 // The build puts it beside this code. Run from source there is none, and one thread reads.
 const threadScript = [new URL('table-thread.js', import.meta.url)].find(existsSync);
 
-async function loadAnalysis(name: string): Promise<Analysis> {
+export async function loadAnalysis(name: string): Promise<Analysis> {
   if (!Object.hasOwn(analyses, name)) {
     const known = Object.keys(analyses).join(', ');
     throw new InputError('unknown-analysis', `There is no analysis "${name}". The analyses are ${known}.`);
@@ -32,64 +38,104 @@ async function loadAnalysis(name: string): Promise<Analysis> {
   return (await analyses[name as keyof typeof analyses]()).default;
 }
 
+/** A table that several calls may use. They read it in turn, and each hears of its own reading only. */
+async function sharedTable(source: Source, threads: number, opener?: Listener) {
+  let listener = opener;
+  let turn: Promise<unknown> = Promise.resolve();
+  const table = await openTable(source, { threads, threadScript, progress: (step) => listener?.(step) });
+  listener = undefined;
+  return (progress?: Listener): Table => ({
+    ...table,
+    read(request) {
+      const reading = turn.then(() => {
+        listener = progress;
+        return table.read(request).finally(() => (listener = undefined));
+      });
+      turn = reading.catch(() => {});
+      return reading;
+    },
+  });
+}
+
+/** What a source is known by, and what changes when its content does. Columns in memory count as the object. */
+async function identify(source: Source): Promise<{ identity: unknown; version: string }> {
+  if ('columns' in source) return { identity: source, version: '' };
+  if ('text' in source) return { identity: `unsaved:${source.name}`, version: source.text };
+  if ('bytes' in source) {
+    return { identity: `unsaved:${source.name}`, version: createHash('sha1').update(source.bytes).digest('hex') };
+  }
+  return { identity: source.path, version: await inputVersion(source.path) };
+}
+
 /** Runs analyses, and keeps the last few tables that they read, so that a changed option costs no second read. */
 export class Session {
   readonly #threads = Number(process.env.FAIRSET_THREADS) || availableParallelism();
-  #kept: { identity: string | Source; version: string; table: Table }[] = [];
-  #progress: Context['progress'] = () => {};
+  #kept: { identity: unknown; version: string; viewFor: (progress?: Listener) => Table }[] = [];
 
   async run(request: AnalysisRequest, settings: RunSettings = {}): Promise<Outcome> {
     const analysis = await loadAnalysis(request.analysis);
     const options = parseOptions(analysis.options, request.options);
     const { inputs, opened } = this.inputsFor(request, settings);
-    const result = await analysis.run(inputs, options, { progress: this.#progress });
+    const progress: Listener = (step) => {
+      if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');
+      settings.progress?.(step);
+    };
+    const result = await analysis.run(inputs, options, { progress });
     const recorded = await Promise.all(
-      [...opened]
-        .sort(([a], [b]) => (a < b ? -1 : 1))
-        .map(async ([option, { path, table }]) => ({ path, ...(await table.identify()), ...(option && { option }) })),
+      [...opened.values()]
+        .sort((a, b) => Number(a.option > b.option) - Number(a.option < b.option))
+        .map(async ({ option, path, file }) => ({ path, ...(await file.identify()), ...(option && { option }) })),
     );
     const first = recorded.find((input) => input.path !== null)?.path;
     const findings = [...alphaFindings(options), ...result.findings];
-    const report = settle(request.analysis, recorded, { ...result, findings });
+    const report = withMentions(settle(request.analysis, recorded, { ...result, findings }));
     return relocate({ report, folder: request.folder }, first ? dirname(first) : request.folder);
   }
 
-  /** The request's files, and a record of those opened so far, by the option that names each ("" for the main one). */
-  inputsFor(request: Pick<AnalysisRequest, 'source' | 'folder'>, settings: RunSettings = {}) {
-    this.#progress = settings.progress ?? (() => {});
-    const opened = new Map<string, { path: string | null; table: Table }>();
-    const open = async (option: string, source: Source) => {
-      const path = 'path' in source ? resolve(request.folder, source.path) : null;
-      if (path !== null) await settings.admit?.(path);
-      const table = await this.table(path === null ? source : { path });
-      opened.set(option, { path, table });
-      return table;
+  /** The request's files, and a record of those opened so far, with the option that names each, or else "". */
+  inputsFor(request: Pick<AnalysisRequest, 'source' | 'others' | 'folder'>, settings: RunSettings = {}) {
+    const opened = new Map<string | number, { option: string; path: string | null; file: Pick<Table, 'identify'> }>();
+    const admitted = async (given: string) => {
+      const path = resolve(request.folder, given);
+      await settings.admit?.(path);
+      return path;
     };
-    const inputs: Inputs = {
-      main: async () => {
-        if (!request.source) throw new InputError('no-input', 'This analysis needs a file to read.');
-        return open('', request.source);
+    /** `key` is an option, or an operand's position. */
+    const open = async (key: string | number, source: Source | undefined) => {
+      if (!source) throw new InputError('no-input', 'This analysis needs a file to read.');
+      const path = 'path' in source ? await admitted(source.path) : null;
+      const table = await this.table(path === null ? source : { path }, settings.progress);
+      opened.set(key, { option: typeof key === 'string' ? key : '', path, file: table });
+      return { table, path };
+    };
+    const inputs: RunInputs = {
+      main: async () => (await open(0, request.source)).table,
+      named: async (option, path) => (await open(option, { path })).table,
+      async all() {
+        const tables = [];
+        for (const [i, source] of [request.source, ...(request.others ?? [])].entries())
+          tables.push(await open(i, source));
+        return tables;
       },
-      named: (option, path) => open(option, { path }),
+      async report(option, given) {
+        const path = await admitted(given);
+        const { report } = await (await import('./review/open-report.js')).openReport(path, given);
+        const sha256 = await fileBytes(path).sha256();
+        opened.set(option, { option, path, file: { identify: () => Promise.resolve({ sha256, rows: 0 }) } });
+        return report;
+      },
     };
     return { inputs, opened };
   }
 
-  /** A file is kept until it changes on disk, and data in memory for as long as the same object is given. */
-  async table(source: Source): Promise<Table> {
-    const identity = 'path' in source ? source.path : source;
-    // A missing file is for `openTable` to explain.
-    const file = 'path' in source ? await stat(source.path).catch(() => undefined) : undefined;
-    const version = file ? fileVersion(file) : '';
-    const table =
-      this.#kept.find((kept) => kept.identity === identity && kept.version === version)?.table ??
-      (await openTable(source, {
-        threads: this.#threads,
-        threadScript,
-        progress: (progress) => this.#progress(progress),
-      }));
+  /** A table is kept until its content changes. */
+  async table(source: Source, progress?: Listener): Promise<Table> {
+    const { identity, version } = await identify(source);
+    const viewFor =
+      this.#kept.find((kept) => kept.identity === identity && kept.version === version)?.viewFor ??
+      (await sharedTable(source, this.#threads, progress));
     const others = this.#kept.filter((kept) => kept.identity !== identity);
-    this.#kept = [{ identity, version, table }, ...others].slice(0, KEPT_TABLES);
-    return table;
+    this.#kept = [{ identity, version, viewFor }, ...others].slice(0, KEPT_TABLES);
+    return viewFor(progress);
   }
 }

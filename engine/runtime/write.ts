@@ -2,8 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/problem.js';
+import { filesOf, rootOf } from '../tables/parts.js';
+import { isWithin, realPath } from './project.js';
 
 type Chunk = string | Uint8Array;
 export type Content = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
@@ -33,7 +35,10 @@ export async function checkTarget(path: string, inputs: readonly string[]): Prom
   if (!target.isFile()) {
     throw new InputError('not-a-file', `Cannot save ${path}: it is not a file. Choose another name.`);
   }
-  for (const input of await Promise.all(inputs.map(find))) {
+  // An input may be a folder or a pattern. Only one that holds the target is listed.
+  const mayHold = (input: string) => isWithin(realPath(rootOf(input)), realPath(resolve(path)));
+  const parts = await Promise.all(inputs.filter(mayHold).map(filesOf));
+  for (const input of await Promise.all([...inputs, ...parts.flat()].map(find))) {
     if (input?.ino === target.ino && input.dev === target.dev) {
       throw new InputError('overwrites-input', `${path} is an input, so it was not overwritten. Choose another name.`);
     }

@@ -2,8 +2,6 @@ import type { Preview } from '../../engine/core/messages.js';
 import type { Progress } from '../../engine/core/progress.js';
 import type { AnalysisRequest, Source } from '../../engine/core/request.js';
 import type { WorkerClient } from '../../engine/runtime/worker/client.js';
-import type analyse from '../../engine/runtime/worker/jobs/analyse.js';
-import type preview from '../../engine/runtime/worker/jobs/preview.js';
 
 /** Ending the worker loses the table that it has read, so a run that is overtaken gets this long to stop by itself. */
 const OVERTAKEN_MS = 1500;
@@ -24,11 +22,11 @@ export class Runs {
   }
 
   preview(source: Source, progress: (progress: Progress) => void): Promise<Preview> {
-    return this.#worker.run<typeof preview>('preview', source, this.#settings(progress));
+    return this.#worker.run('preview', source, this.#settings(progress));
   }
 
   analyse(request: AnalysisRequest, progress?: (progress: Progress) => void) {
-    return this.#worker.run<typeof analyse>('analyse', request, this.#settings(progress));
+    return this.#worker.run('analyse', request, this.#settings(progress));
   }
 
   /** Stops the work now. */
@@ -42,7 +40,6 @@ export class Runs {
     return {
       signal,
       grace: OVERTAKEN_MS,
-      interruptible: true,
       progress: (step: Progress) => signal.aborted || progress?.(step),
     };
   }

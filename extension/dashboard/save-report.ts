@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type save from '../../engine/runtime/worker/jobs/save.js';
 import { askWhereToSave, nameOf, stemOf } from '../files.js';
 import { type DashboardAction, plain, type Services } from '../services.js';
 
@@ -16,7 +15,12 @@ export const saveReportAction = (services: Services): DashboardAction => ({
       'Web page': ['html'],
     });
     if (!target) return;
-    await services.runJob<typeof save>('Saving the report', 'save', { outcome, path: target.fsPath });
+    await services.runJob(
+      'Saving the report',
+      'export',
+      { reports: [outcome], out: target.fsPath },
+      { keep: uri && [uri.fsPath] },
+    );
     const caveat = inputs.some(({ path }) => path === null)
       ? ' Its data are not saved in a file, so it cannot be rerun.'
       : '';

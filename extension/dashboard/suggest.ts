@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Problem } from '../../engine/core/problem.js';
 import type { AnalysisInfo } from '../../engine/core/request.js';
-import type suggest from '../../engine/runtime/worker/jobs/suggest.js';
 import { nameOf, sourceOf } from '../files.js';
 import type { Services } from '../services.js';
 
@@ -21,7 +20,7 @@ export async function pickAnalysis(services: Services, uri: vscode.Uri): Promise
   const withInput = (wanted: AnalysisInfo['input']) => services.catalog.filter(({ input }) => input === wanted);
   const tabular = withInput('table');
   const input = { source: await sourceOf(uri), analyses: tabular.map(({ name }) => name) };
-  const obstacles = await services.runJob<typeof suggest>(`Looking at ${nameOf(uri)}`, 'suggest', input);
+  const obstacles = await services.runJob(`Looking at ${nameOf(uri)}`, 'suggest', input);
   const items = tabular.map((info, i) => item(info, obstacles[i]));
   const offered = [
     ...section(

@@ -2,8 +2,6 @@ import * as vscode from 'vscode';
 import { type ModelChoice, type Provider, SIMULATED } from '../../engine/core/model-run.js';
 import { InputError, toProblem } from '../../engine/core/problem.js';
 import { cleanUrl, defaultServer } from '../../engine/runtime/studies/choose.js';
-import type listModels from '../../engine/runtime/worker/jobs/list-models.js';
-import type testModel from '../../engine/runtime/worker/jobs/test-model.js';
 import { plain, type Services } from '../services.js';
 import { askEditor, editorModelName } from './editor-models.js';
 import { keyFor, saveModel, secretName } from './settings.js';
@@ -56,7 +54,7 @@ async function askServerModel(services: Services, provider: Provider): Promise<M
   const typed = (await vscode.window.showInputBox({ ...PROMPT, prompt, password: true }))?.trim();
   if (typed === undefined) return undefined;
   const server = { provider, baseUrl, key: typed || known, name: '' };
-  const name = await askName(await services.runJob<typeof listModels>('Listing the models', 'list-models', server));
+  const name = await askName(await services.runJob('Listing the models', 'listModels', server));
   if (!name) return undefined;
   await test(services, { ...server, name });
   if (typed) await services.context.secrets.store(secretName(baseUrl), typed);
@@ -82,7 +80,7 @@ async function askEditorModel(services: Services): Promise<ModelChoice | undefin
 }
 
 const test = (services: Services, choice: ModelChoice) =>
-  services.runJob<typeof testModel>(`Testing ${choice.name}`, 'test-model', choice, { answer: askEditor });
+  services.runJob(`Testing ${choice.name}`, 'testModel', choice, { askEditor });
 
 /** Nothing is saved unless the model has answered a test call. It gives whether one was chosen. */
 export async function chooseModel(services: Services): Promise<boolean> {

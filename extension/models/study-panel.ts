@@ -8,10 +8,8 @@ import type { AnalysisInfo } from '../../engine/core/request.js';
 import { UNFINISHED } from '../../engine/core/run-words.js';
 import type { Report } from '../../engine/report/report.js';
 import { mayBeProject } from '../../engine/runtime/project.js';
-import type { StudyOutcome } from '../../engine/runtime/studies/request.js';
+import type { EditorRequest, StudyOutcome } from '../../engine/runtime/studies/request.js';
 import type { WorkerClient } from '../../engine/runtime/worker/client.js';
-import type exchanges from '../../engine/runtime/worker/jobs/exchanges.js';
-import type { default as study, StudyQuestion } from '../../engine/runtime/worker/jobs/study.js';
 import { folderOf, mayBeTable, nameOf, sameFile, unsavedDocument } from '../files.js';
 import { Page, type PageButton } from '../page.js';
 import type { Services } from '../services.js';
@@ -81,15 +79,14 @@ export class StudyPanel {
       const opened = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
       const workspace = opened !== undefined && mayBeProject(opened) ? opened : undefined;
       const request = { study: info.name, file: uri.fsPath, options: this.#options, folder: folderOf(uri), workspace };
-      const answer = (question: StudyQuestion) =>
-        'estimate' in question ? this.#confirm(question.estimate, signal) : askEditor(question.request, signal);
       const settings = {
         signal,
         grace: GRACE_MS,
-        answer,
+        confirm: (estimate: RunEstimate) => this.#confirm(estimate, signal),
+        askEditor: (request: EditorRequest) => askEditor(request, signal),
         progress: (progress: Progress) => this.#showProgress(progress),
       };
-      const outcome = await this.#worker.run<typeof study>('study', { ...request, ...chosen }, settings);
+      const outcome = await this.#worker.run('study', { ...request, ...chosen }, settings);
       [this.#run, this.#highlights] = [outcome.run, outcome.highlights];
       this.#showOutcome(outcome);
       return outcome.report;
@@ -187,7 +184,7 @@ export class StudyPanel {
   }
 
   async #browse(query: ExchangeQuery): Promise<void> {
-    const found = await this.#worker.run<typeof exchanges>('exchanges', query);
+    const found = await this.#worker.run('exchanges', query);
     this.page.update({
       content: { screen: 'decisions', data: { run: this.#run, query, found, highlights: this.#highlights } },
       buttons: [{ label: 'Back', run: () => this.#back() }],

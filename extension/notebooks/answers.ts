@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../engine/core/problem.js';
 import type { Source } from '../../engine/core/request.js';
 import { listOf, quoted } from '../../engine/core/words.js';
-import type { Question } from '../../engine/runtime/kernel/library.js';
+import type { Question } from '../../engine/runtime/kernel/protocol.js';
 import { mayBeTable, nameOf, openFiles, sourceOf } from '../files.js';
 import { askEditor, confirmEstimate, currentModel } from '../models/index.js';
 import type { Services } from '../services.js';

@@ -1,7 +1,6 @@
 // Completions and hovers in the cells of a notebook.
 import { posix, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type previewJob from '../../engine/runtime/worker/jobs/preview.js';
 import { folderOf, mayBeTable } from '../files.js';
 import type { Services } from '../services.js';
 import { cursorAt, fileBehind } from './cursor.js';
@@ -45,7 +44,7 @@ export function registerAssistance(services: Services): void {
         .map(({ document }) => document.getText());
       const file = fileBehind(data, [...code, before].join('\n'), services.context.asAbsolutePath('samples'));
       if (file === undefined) return [];
-      const { columns, examples } = await worker.run<typeof previewJob>('preview', { path: resolve(folder, file) });
+      const { columns, examples } = await worker.run('preview', { path: resolve(folder, file) });
       return columns.map((name, k) => [name, examples[k] ?? []]);
     }
     const surroundings = { catalog: services.catalog, columns, files: () => filesNear(folder, cursor.typed) };

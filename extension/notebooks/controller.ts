@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { type CellError, NOTEBOOK_METADATA } from '../../engine/core/notebook.js';
 import { KernelClient } from '../../engine/runtime/kernel/client.js';
-import type { Question } from '../../engine/runtime/kernel/library.js';
+import type { Question } from '../../engine/runtime/kernel/protocol.js';
 import { folderOf } from '../files.js';
 import type { Services } from '../services.js';
 import { answer } from './answers.js';

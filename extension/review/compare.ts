@@ -1,7 +1,7 @@
 // Fairset: Compare Report.
 import * as vscode from 'vscode';
 import { InputError } from '../../engine/core/problem.js';
-import type { ReportText } from '../../engine/runtime/worker/jobs/review.js';
+import type { ReportText } from '../../engine/runtime/operations/reports.js';
 import { nameOf } from '../files.js';
 import { askForReport, labelOf, readReport, reportText } from './documents.js';
 import type { Reviewing } from './report-editor.js';
@@ -50,6 +50,6 @@ async function askForOlder(uri: vscode.Uri): Promise<ReportText | undefined> {
 export async function compareReport(reviewing: Reviewing, uri: vscode.Uri, older?: vscode.Uri) {
   const before = await (older ? readReport(older) : askForOlder(uri));
   if (!before) return;
-  const comparison = await reviewing.work.run('compare', [before, await readReport(uri)]);
+  const { report: comparison } = await reviewing.work.run('diff', { old: before, new: await readReport(uri) });
   return showResult(reviewing, 'Comparison', comparison, uri, ...(older ? [older] : []));
 }

@@ -6,7 +6,7 @@ import { refuseOversized } from '../../engine/report/size.js';
 import { projectOf } from '../../engine/runtime/project.js';
 import { nearestPolicy } from '../../engine/runtime/review/project.js';
 import { decodeText } from '../../engine/runtime/review/read-text.js';
-import type { ReportText } from '../../engine/runtime/worker/jobs/review.js';
+import type { ReportText } from '../../engine/runtime/operations/reports.js';
 import { folderOf, nameOf, unsavedDocument } from '../files.js';
 
 export const isReport = (uri: vscode.Uri): boolean => /\.fairset\.json$/i.test(uri.path);

@@ -18,11 +18,7 @@ export async function exportOutcome({ work }: Reviewing, outcome: Outcome, stem:
   const choice = await vscode.window.showQuickPick(choices, { title: 'Export' });
   const target = choice && (await askWhereToSave(`${stem}.${choice.ending}`, sources[0]));
   if (!target) return;
-  await work.run('export', {
-    outcome,
-    path: target.fsPath,
-    sources: sources.map(({ fsPath }) => fsPath),
-    table: choice.table,
-  });
+  const keep = sources.map(({ fsPath }) => fsPath);
+  await work.run('export', { reports: [outcome], out: target.fsPath, table: choice.table }, { keep });
   void vscode.window.showInformationMessage(plain(`Saved ${nameOf(target)}.`));
 }

@@ -35,7 +35,8 @@ export function registerReview(services: Services): void {
   });
   command('verifyReport', async (uri) => {
     const file = await readReport(uri);
-    return showResult(reviewing, 'Verification', await work.runInView(`Verifying ${file.name}`, 'verify', file), uri);
+    const { report } = await services.runJob(`Verifying ${file.name}`, 'verify', { report: file });
+    return showResult(reviewing, 'Verification', report, uri);
   });
   command('rerunReport', (uri) => rerunReport(reviewing, uri));
   command('checkReport', (uri) => checkReport(reviewing, uri));

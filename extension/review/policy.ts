@@ -18,7 +18,7 @@ export async function draftPolicy({ work }: Reviewing, uri: vscode.Uri): Promise
   const title = 'Which method should the policy limit?';
   const choice = choices.length > 1 ? await vscode.window.showQuickPick(choices, { title }) : null;
   if (choice === undefined) return;
-  const content = await work.run('draft', { file, method: choice?.label });
+  const { content = '' } = await work.run('policy', { report: file, method: choice?.label });
   if (uri.scheme !== 'file' || (await policyFor(file))) {
     await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'json', content }));
     return;
@@ -37,8 +37,8 @@ export async function checkReport(reviewing: Reviewing, uri: vscode.Uri) {
   const file = await readReport(uri);
   const policy = await policyFor(file);
   if (policy) {
-    const result = await reviewing.work.runInView(`Checking ${file.name}`, 'check', { file, policy });
-    return showResult(reviewing, 'Policy check', result, uri);
+    const { report } = await reviewing.services.runJob(`Checking ${file.name}`, 'check', { report: file, policy });
+    return showResult(reviewing, 'Policy check', report, uri);
   }
   const message = `There is no ${POLICY_FILE} beside this report or above it in the project.`;
   if (await vscode.window.showInformationMessage(message, 'Draft One')) await draftPolicy(reviewing, uri);

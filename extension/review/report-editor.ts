@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { plural } from '../../engine/core/words.js';
 import type { Remark } from '../../engine/report/remarks.js';
 import type { Report } from '../../engine/report/report.js';
-import type { ReportText } from '../../engine/runtime/worker/jobs/review.js';
+import type { ReportText } from '../../engine/runtime/operations/reports.js';
 import { Page, type PageButton } from '../page.js';
 import type { Services } from '../services.js';
 import { labelOf, reportText } from './documents.js';
@@ -62,12 +62,14 @@ export class ReportEditor {
 
   /** Says how this side of a diff differs from the older side, or with none stops saying so. */
   async compareWith(older?: ReportEditor): Promise<void> {
-    const found = older && (await this.#reviewing.work.run('compare', [older.text, this.text]).catch(() => undefined));
-    this.#comparison = found && {
-      against: older.document.uri,
-      verdict: found.verdict,
-      worse: found.status === 'worse',
-    };
+    const comparing = older && this.#reviewing.work.run('diff', { old: older.text, new: this.text });
+    const found = (await comparing?.catch(() => undefined))?.report;
+    this.#comparison = older &&
+      found && {
+        against: older.document.uri,
+        verdict: found.verdict,
+        worse: found.status === 'worse',
+      };
     this.showState();
   }
 

@@ -11,7 +11,7 @@ export async function rerunReport(reviewing: Reviewing, uri: vscode.Uri): Promis
   const { services, work } = reviewing;
   if (uri.scheme !== 'file') throw new InputError('cannot-rerun', 'Only a report that is saved on disk can be rerun.');
   const file = await readReport(uri);
-  const run = (anywhere: boolean) => work.runInView(`Rerunning ${file.name}`, 'rerun', { file, anywhere });
+  const run = (anywhere: boolean) => services.runJob(`Rerunning ${file.name}`, 'rerun', { report: file, anywhere });
   const text = await run(false).catch(async (error: unknown) => {
     if (toProblem(error).code !== 'outside-project') throw error;
     const { inputs } = (await work.run('open', file)).report;
@@ -34,8 +34,11 @@ export async function rerunReport(reviewing: Reviewing, uri: vscode.Uri): Promis
     const choice = await vscode.window.showInformationMessage(message, 'Save', 'Compare');
     if (choice === 'Save') await document.save();
     if (choice !== 'Compare') return;
-    const sides = [{ ...file, name: `${nameOf(uri)} (before)` }, reportText(uri, text, `${nameOf(uri)} (rerun)`)];
-    showResult(reviewing, 'Comparison', await work.run('compare', sides), uri);
+    const [old, rerun] = [
+      { ...file, name: `${nameOf(uri)} (before)` },
+      reportText(uri, text, `${nameOf(uri)} (rerun)`),
+    ];
+    showResult(reviewing, 'Comparison', (await work.run('diff', { old, new: rerun })).report, uri);
   };
   void services.guard(offer);
 }

@@ -6,14 +6,15 @@
 
 import json
 import os
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Protocol
 
-from ._data import FairsetError, camel, gather, snake
+from ._data import FairsetError, camel, gather, plain, snake
 from ._node import BUNDLE, request
 from ._result import Result
 
-__all__ = ["FairsetError", "Result", "check", "diff", "load", "run", "verify"]
+__all__ = ["FairsetError", "Result", "check", "diff", "export", "load", "run", "verify"]
 
 Reviewed = Result | str | os.PathLike[str]
 
@@ -30,9 +31,12 @@ def _catalog() -> dict[str, Any]:
 
 def run(analysis: str, data: Any = None, /, **options: Any) -> Result:
     """Runs an analysis by name, on a path, a data frame, a dict of columns, or arrays given as options."""
-    info = _catalog().get(analysis.replace("-", "_"), {"name": analysis, "options": []})
-    table, settled = gather(data, {camel(name): value for name, value in options.items()}, info["options"])
-    return Result(request("run", table, analysis=info["name"], options=settled))
+    info = _catalog().get(analysis.replace("-", "_"), {"name": analysis, "input": "table", "options": []})
+    given = {camel(name): value for name, value in options.items()}
+    several = info["input"] == "tables" and isinstance(data, list | tuple) and len(data) > 0
+    gathered = [gather(one, given, info["options"]) for one in (data if several else [data])]
+    tables = [table for table, _ in gathered if table is not None]
+    return Result(request("run", *tables, name=info["name"], options=gathered[0][1]))
 
 
 def load(path: str | os.PathLike[str]) -> Result:
@@ -40,24 +44,31 @@ def load(path: str | os.PathLike[str]) -> Result:
     return Result(request("open", path=path))
 
 
-def _review(kind: str, *given: Reviewed, policy: Any = None) -> Result:
-    reports = [report._outcome if isinstance(report, Result) else report for report in given]
-    return Result(request("review", kind=kind, reports=reports, policy=policy))
+def _tool(name: str, *reports: Reviewed, **options: Any) -> Any:
+    given = [report._stored if isinstance(report, Result) else report for report in reports]
+    return request("run", *given, name=name, options={camel(key): value for key, value in options.items()})
 
 
 def diff(before: Reviewed, after: Reviewed) -> Result:
     """What changed between two reports by more than noise."""
-    return _review("diff", before, after)
+    return Result(_tool("diff", before, after))
 
 
 def check(report: Reviewed, policy: Any = None) -> Result:
     """Holds a report to a policy: a path, a dict, or else the nearest file. The status is pass, fail or undecided."""
-    return _review("check", report, policy=policy)
+    if isinstance(policy, Mapping):
+        policy = {"name": "the policy", "text": json.dumps(policy, indent=1, default=plain)}
+    return Result(_tool("check", report, policy=policy))
 
 
 def verify(report: Reviewed) -> Result:
     """Runs a report's analysis again on its recorded inputs. The status is agrees if every figure does."""
-    return _review("verify", report)
+    return Result(_tool("verify", report))
+
+
+def export(reports: Reviewed | Sequence[Reviewed], out: str | os.PathLike[str], **options: Any) -> None:
+    """Saves a report, or several as one document, in the format that the ending of `out` names."""
+    _tool("export", *([reports] if isinstance(reports, Result | str | os.PathLike) else reports), out=out, **options)
 
 
 def __getattr__(name: str) -> Analysis:
@@ -68,7 +79,7 @@ def __getattr__(name: str) -> Analysis:
         return run(name, data, **options)
 
     info = _catalog()[name]
-    lines = [f"{snake(option['name'])}: {option['help']}" for option in info["options"]]
+    lines = [f"{snake(option['name'])}: {option.get('pythonHelp', option['help'])}" for option in info["options"]]
     analysis.__name__ = analysis.__qualname__ = name
     analysis.__doc__ = "\n".join([info["question"], "", *lines])
     return analysis

@@ -10,14 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Table = str | os.PathLike[str] | dict[str, Any] | None
+Table = str | os.PathLike[str] | dict[str, Any]
 
 SCORES = ("probabilities", "logits")
 PLURALS = {"labels": "label", "groups": "group"}
 
 
+class Stored(dict[str, Any]):
+    """A report as Node made it, with the folder that its paths start from."""
+
+
 class FairsetError(ValueError):
-    """Bad input or usage. The message is the command line's, and `code` names the kind of problem."""
+    """Bad input or usage. `code` names the kind of problem."""
 
     def __init__(self, message: str, code: str = "bad-data") -> None:
         super().__init__(message)
@@ -53,7 +57,7 @@ def class_names(classes: Any) -> list[str]:
     return [str(name) for name in (classes.tolist() if hasattr(classes, "tolist") else classes)]
 
 
-def gather(data: Any, options: dict[str, Any], declared: list[dict[str, Any]]) -> tuple[Table, dict[str, Any]]:
+def gather(data: Any, options: dict[str, Any], declared: list[dict[str, Any]]) -> tuple[Table | None, dict[str, Any]]:
     """Moves each option that holds values, and not a column's name, into the table."""
     known = {option["name"]: option for option in declared}
     added: dict[str, Any] = {}
@@ -133,9 +137,12 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, range | set) else str(value)
 
 
-def hand_over(table: Table, folder: Path) -> Any:
-    if not isinstance(table, dict):
+def hand_over(table: Table | Stored, prefix: Path) -> Any:
+    """An operand as Node takes it. Each column in memory goes to a file whose name starts with `prefix`."""
+    if isinstance(table, Stored):
         return table
+    if not isinstance(table, dict):
+        return {"path": table}
     described = []
     for index, (name, values) in enumerate(table.items()):
         try:
@@ -146,7 +153,7 @@ def hand_over(table: Table, folder: Path) -> Any:
             raise FairsetError(
                 f'"{name}" cannot be read as a value or a list of numbers for each row: {error}.'
             ) from None
-        file = folder / str(index)
+        file = f"{prefix}{index}"
         np.ascontiguousarray(array, array.dtype.newbyteorder("=")).tofile(file)
         described.append({"name": name, "file": file, "type": array.dtype.name, "shape": array.shape, "levels": levels})
     return described

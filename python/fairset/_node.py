@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
-from ._data import FairsetError, Table, hand_over, plain
+from ._data import FairsetError, Stored, Table, hand_over, plain
 
 BUNDLE = Path(__file__).parent / "node"
 SCREEN_TYPE = "application/vnd.fairset.screen+json"
@@ -75,25 +75,26 @@ class Bridge:
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
         self.input, self.output = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
 
-    def send(self, message: Any) -> None:
-        line = json.dumps(message, default=plain, allow_nan=False)
+    def send(self, **message: Any) -> None:
+        line = json.dumps({"jsonrpc": "2.0", **message}, default=plain, allow_nan=False)
         with suppress(OSError):  # If Node has ended, its output says why.
             self.input.write(line.encode() + b"\n")
             self.input.flush()
 
-    def ask(self, message: dict[str, Any], status: Status) -> dict[str, Any]:
-        self.send(message)
+    def ask(self, method: str, params: dict[str, Any], status: Status) -> dict[str, Any]:
+        """Makes one JSON-RPC request, and serves Node's own until the response comes."""
+        self.send(id=0, method=method, params=params)
         said = ""
         for line in self.output:
             match json.loads(line) if line.startswith(b'{"') else line.decode(errors="replace"):
-                case {"warning": text}:
+                case {"method": "warn", "params": {"text": text}}:
                     warnings.warn(text, stacklevel=4)
-                case {"estimate": text}:
-                    self.send(accepted(text))
-                case {"progress": dict(progress)}:
+                case {"method": "confirm", "params": {"text": text}, "id": asked}:
+                    self.send(id=asked, result=accepted(text))
+                case {"method": "progress", "params": dict(progress)}:
                     status.show(progress)
-                case dict(reply):
-                    return reply
+                case dict(response):
+                    return response
                 case text:
                     said += text
         raise FairsetError(f"Node ended unexpectedly. {NEEDS_NODE}\n{said[-2000:]}", "internal")
@@ -123,14 +124,15 @@ def close_idle() -> None:
         bridge.close()
 
 
-def request(call: str, table: Table = None, **fields: Any) -> Any:
+def request(method: str, *operands: Table | Stored, **params: Any) -> Any:
     bridge, status = idle.pop(os.getpid(), None) or Bridge(), Status()
     if bridge.process.poll() is not None or bridge.surroundings != surroundings():
         bridge.close()
         bridge = Bridge()
     with tempfile.TemporaryDirectory(prefix="fairset-") as folder:
         try:
-            reply = bridge.ask({"call": call, "data": hand_over(table, Path(folder)), **fields}, status)
+            handed = [hand_over(operand, Path(folder) / f"{k}-") for k, operand in enumerate(operands)]
+            response = bridge.ask(method, {"operands": handed, **params}, status)
         except BaseException:
             bridge.close()
             raise
@@ -138,6 +140,6 @@ def request(call: str, table: Table = None, **fields: Any) -> Any:
             status.clear()
     if idle.setdefault(os.getpid(), bridge) is not bridge:
         bridge.close()
-    if "problem" in reply:
-        raise FairsetError(reply["problem"]["message"], reply["problem"]["code"])
-    return reply["value"]
+    if "error" in response:
+        raise FairsetError(response["error"]["message"], response["error"]["data"]["problem"]["code"])
+    return response["result"]

@@ -6,8 +6,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ._data import FairsetError, class_names, columns_of, is_table
+from ._data import FairsetError, Stored, camel, class_names, columns_of, is_table
 from ._node import request
+
+REPORT_TYPE = "application/vnd.fairset.report+json"
 
 
 def numbers(cells: list[Any]) -> list[Any]:
@@ -19,11 +21,13 @@ class Result:
     """A report. In a notebook it draws through Fairset's renderer, and elsewhere as Markdown."""
 
     def __init__(self, reply: dict[str, Any]) -> None:
-        self._outcome, self._output, self._tables = reply["outcome"], reply["output"], reply["tables"]
-        self.report: dict[str, Any] = self._outcome["report"]
-        self.verdict: str = self.report["verdict"]
+        self._stored, self._output, self._tables = Stored(reply["outcome"]), reply["output"], reply["tables"]
+        self.report: dict[str, Any] = self._stored["report"]
+        # The same, but that it names options as Python spells them.
+        shown = self._output[REPORT_TYPE]
+        self.verdict: str = shown["verdict"]
         self.status: str | None = self.report.get("status")
-        self.findings: list[dict[str, str]] = self.report["findings"]
+        self.findings: list[dict[str, str]] = shown["findings"]
         self.tables: list[str] = list(self._tables)
         calibrated = self.report.get("calibration", {}).get("classes", [])
         self.classes: list[str] = self.report["options"].get("classes") or calibrated
@@ -50,9 +54,10 @@ class Result:
 
         return pandas.DataFrame(columns)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Saves the report as .fairset.json, .md or .html."""
-        request("save", outcome=self._outcome, path=path)
+    def save(self, path: str | os.PathLike[str], **options: Any) -> None:
+        """Saves the report, or a part of it, in the format that the path's ending names. See `fairset export`."""
+        chosen = {camel(name): value for name, value in options.items()}
+        request("run", self._stored, name="export", options={**chosen, "out": path})
 
     def predict(self, data: Any, groups: Any = None, *, method: str | None = None, classes: Any = None) -> NDArray[Any]:
         """Sets for new rows, as booleans with a column for each class; or intervals, as lower and upper ends.
@@ -77,7 +82,7 @@ class Result:
             table |= columns_of(groups) if is_table(groups) else {(saved.get("group") or ["group"])[0]: groups}
         with tempfile.TemporaryDirectory(prefix="fairset-") as folder:
             file = Path(folder) / "sets"
-            kind = request("predict", table, outcome=self._outcome, options=options, classes=order, file=file)
+            kind = request("predict", self._stored, table, name="predict", options=options, classes=order, file=file)
             if kind == "sets":
                 return np.fromfile(file, np.bool_).reshape(-1, len(order))
             return np.fromfile(file).reshape(2, -1).T

@@ -121,10 +121,12 @@ def test_frames_save_and_review():
     assert fairset.diff(result, "some.fairset.json").verdict
 
 
-def test_errors_have_the_commands_message():
+def test_errors_have_the_commands_message_in_pythons_spelling():
     with pytest.raises(fairset.FairsetError) as caught:
         fairset.audit("some.csv", group="nobody")
-    assert command("audit", "some.csv", "--group", "nobody").stderr == f"fairset: {caught.value}\n"
+    assert command("audit", "some.csv", "--group", "nobody").stderr.replace("--group", "group=") == (
+        f"fairset: {caught.value}\n"
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ afterAll(() => worker.stop());
 
 const source = { path: sample('wages.csv') };
 const audit = (options = {}, settings = {}, from: object = source): Promise<any> =>
-  worker.run<any>(
+  worker.run(
     'analyse',
     { analysis: 'audit', source: from, options: { group: 'parttime', ...options }, folder: root },
     settings,
@@ -50,7 +50,7 @@ it('ends a computation on cancel, and runs the job that was waiting', async () =
 it('interrupts a computation without losing the table that it read', async () => {
   const [cancel, stages] = [new AbortController(), []];
   const unread = { name: 'unread.csv', text: readFileSync(source.path, 'utf8') };
-  const settings = { signal: cancel.signal, progress: () => cancel.abort(), interruptible: true, grace: 600_000 };
+  const settings = { signal: cancel.signal, progress: () => cancel.abort(), grace: 600_000 };
   expect(await audit(ENDLESS, settings, unread).catch(isCancelled)).toBe(true);
   await audit({}, { progress: ({ stage }) => stages.push(stage) }, unread);
   expect(stages).toContain('Measuring the sets');
@@ -70,6 +70,6 @@ it.each([
   ['decisions.csv', ['impact'], ['audit']],
 ])('suggests what suits %s', async (name, suited, unsuited) => {
   const analyses = [...suited, ...unsuited];
-  const obstacles: any = await worker.run<any>('suggest', { source: { path: sample(name) }, analyses });
+  const obstacles: any = await worker.run('suggest', { source: { path: sample(name) }, analyses });
   expect(analyses.filter((_, i) => obstacles[i] === null)).toEqual(suited);
 });

@@ -116,6 +116,7 @@ describe('stopping', () => {
     'console.log(1); while (true) await 0',
     'while (true) console.log(1)',
     'console.log(1); await new Promise(() => {})',
+    'console.log(1); while (true) try { await new Promise(() => {}) } catch { kept++ }',
     'console.log(1); while (true) { await new Promise((done) => setTimeout(done, 1)); kept++ }',
   ])('interrupts %j and keeps the variables', async (code) => {
     await run('let kept = 1');
@@ -130,8 +131,10 @@ describe('stopping', () => {
     expect([printed, text]).toEqual(['Uncaught Error: lost\nUncaught Error: late\n', 'true']);
   });
 
-  it('ends a cell that swallows the interrupt', async () => {
-    const { error } = await interrupted('console.log(1); while (true) try { await new Promise(() => {}) } catch {}');
+  it('ends a cell that holds its thread outside JavaScript', async () => {
+    const sleep =
+      '(await import("node:child_process")).spawnSync(process.execPath, ["-e", "setTimeout(() => {}, 6000)"])';
+    const { error } = await interrupted(`console.log(1); ${sleep}`);
     expect(error.message).toMatch(/would not stop/);
   });
 
@@ -142,7 +145,8 @@ describe('stopping', () => {
 
   it('ends an endless loop when the editor goes', async () => {
     const child = fork(path.join(root, 'dist/kernel.js'), { stdio: ['ignore', 'ignore', 'ignore', 'ipc', 'pipe'] });
-    child.send({ type: 'run', run: 1, folder, code: 'console.log(1); while (true) {}' });
+    const params = { run: 1, folder, code: 'console.log(1); while (true) {}' };
+    child.send({ jsonrpc: '2.0', id: 1, method: 'run', params });
     await once(child, 'message');
     child.stdio[4].destroy();
     expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);

@@ -1,34 +1,51 @@
-// What every call of the API is given.
-import { resolve } from 'node:path';
-import type { ModelChoice, RunLimits } from '../../core/model-run.js';
-import type { AskEditor } from '../../models/providers/editor.js';
+// How a function of the API, or a request from Python, becomes a call of an operation.
+import { spelled, type Spelling } from '../../core/mention.js';
+import { InputError } from '../../core/problem.js';
+import { UNFINISHED } from '../../core/run-words.js';
+import { type Command, runCommand } from '../operations/index.js';
+import { type Call, type Host, newCall, type Product } from '../operations/operation.js';
+import { printableLines } from '../printable.js';
 import { Session } from '../session.js';
 import type { Settings } from './types.js';
 
-export interface HostSettings extends Settings {
-  /** The model for a study that names none, and the limits that the user has set for it. */
-  chosenModel?: () => Promise<{ model: ModelChoice; limits: RunLimits }>;
-  askEditor?: AskEditor;
-}
+export type HostSettings = Settings & Host;
 
 /** Wraps each piece of slow work, to supply its settings. A notebook shows progress this way. */
 type Around = <Value>(work: (settings: HostSettings) => Promise<Value>) => Promise<Value>;
 
-export type Call = HostSettings & Required<Pick<Settings, 'folder' | 'warn'>> & { session: Session };
-
 /** The calls share one session, so a file is read once until it changes. */
 export class Calls {
+  readonly #spelling: Spelling;
   readonly #around: Around;
   #session = new Session();
 
-  constructor(around: Around = (work) => work({})) {
-    this.#around = around;
+  constructor(spelling: Spelling, around: Around = (work) => work({})) {
+    [this.#spelling, this.#around] = [spelling, around];
   }
 
-  make<Value>(given: Settings | undefined, work: (call: Call) => Promise<Value>): Promise<Value> {
-    return this.#around((supplied) => {
-      const { folder = '', warn = console.warn, ...rest } = { ...supplied, ...given };
-      return work({ ...rest, folder: resolve(folder), warn, session: this.#session });
+  make<Value>(given: Settings | undefined, work: (call: Call & Pick<Settings, 'warn'>) => Promise<Value>) {
+    return this.#around(async (supplied) => {
+      const settings = { ...supplied, ...given };
+      const { confirm } = settings;
+      if (confirm) settings.confirm = (estimate) => confirm(spelled(estimate, this.#spelling));
+      try {
+        return await work(newCall(this.#session, { ...settings, acceptsSimulated: true }));
+      } catch (error) {
+        throw error instanceof InputError ? InputError.of(spelled(error.problem, this.#spelling)) : error;
+      }
+    });
+  }
+
+  /** A study that stopped at its cap still gives its report, with a warning. One that stopped otherwise throws. */
+  run(command: Command, settings?: Settings): Promise<Product> {
+    return this.make(settings, async (call) => {
+      const product = await runCommand(command, call);
+      const { warn = (text) => console.warn(printableLines(text)) } = call;
+      const { stopped, notes = [] } = product;
+      if (stopped && stopped.code !== 'capped') throw InputError.of(stopped);
+      if (stopped) warn(`${spelled(stopped, this.#spelling).message}\n${UNFINISHED}`);
+      for (const note of notes) if (note.level !== 'info') warn(spelled(note, this.#spelling).text);
+      return product;
     });
   }
 

@@ -1,42 +1,51 @@
 import { join } from 'node:path';
+import { inJavaScript } from '../../core/mention.js';
 import { functionName } from '../../core/notebook.js';
-import type { Report } from '../../report/report.js';
+import { InputError } from '../../core/problem.js';
 import { readCatalog } from '../catalog.js';
 import { readFrame } from '../frames/frames.js';
-import { type Call, Calls } from './calls.js';
+import { perform } from '../operations/index.js';
+import type { Outcome } from '../outcome.js';
+import { Calls } from './calls.js';
 import { toSource } from './data.js';
-import { resultOf } from './result.js';
-import type * as Review from './review.js';
-import type { Data, Judgement, Options, Result, Settings, Tools } from './types.js';
+import { outcomeOf, resultOf } from './result.js';
+import type { Data, Judgement, Options, Result, Reviewed, Settings, Tools } from './types.js';
+
+function toReport(given: Reviewed) {
+  const source = typeof given === 'string' ? { path: given } : outcomeOf(given);
+  if (source) return source;
+  throw new InputError('not-a-report', "Give a saved report's path, or what an analysis returned.");
+}
 
 /** The tools, and a function for each analysis of the catalog. */
-export function createFairset(calls = new Calls()): Tools {
+export function createFairset(calls = new Calls(inJavaScript)): Tools {
   const catalog = readCatalog(import.meta.dirname);
-  const judge = (work: (review: typeof Review, call: Call) => Promise<Report>) =>
-    calls.make({}, async (call) => {
-      const report = await work(await import('./review.js'), call);
-      return resultOf({ report, folder: call.folder }, calls) as Judgement;
-    });
+  const report = async (name: string, operands: unknown[], options: Options = {}, settings?: Settings) =>
+    resultOf((await calls.run({ name, operands, options }, settings)) as Outcome, calls);
+  const judge = async (name: string, reports: Reviewed[], options?: Options) =>
+    (await report(name, reports.map(toReport), options)) as Judgement;
   const tools: Tools = {
-    run: (analysis, data, options = {}, settings) =>
-      calls.make(settings, async (call) => {
-        const { session, folder, progress } = call;
-        const source = data === undefined ? undefined : toSource(data);
-        const outcome = catalog.some(({ name, input }) => name === analysis && input === 'study')
-          ? (await import('./study.js')).callStudy(analysis, source, options, call)
-          : session.run({ analysis, source, options, folder }, { progress });
-        return resultOf(await outcome, calls);
-      }),
+    async run(analysis, data, options, settings) {
+      const several = catalog.some(({ name, input }) => name === analysis && input === 'tables');
+      const tables: unknown[] = several && Array.isArray(data) ? data : data === undefined ? [] : [data];
+      return report(analysis, tables.map(toSource), options, settings);
+    },
     frame: <DataFrame>(data: Data) =>
-      calls.make({}, async ({ session, folder, progress }) => {
-        const { inputs } = session.inputsFor({ source: toSource(data), folder }, { progress });
+      calls.make({}, async (call) => {
+        const { inputs } = call.session.inputsFor({ source: toSource(data), folder: call.folder }, call);
         return (await readFrame(await inputs.main())) as DataFrame;
       }),
     sample: (name) => join(import.meta.dirname, '..', 'samples', name),
-    open: async (path) => resultOf(await (await import('../review/open-report.js')).openReport(path), calls),
-    diff: (before, after) => judge(({ diff }, call) => diff(before, after, call)),
-    check: (report, policy) => judge(({ check }, call) => check(report, policy, call)),
-    verify: (report) => judge(({ verify }, call) => verify(report, call)),
+    open: async (path) => resultOf(await calls.make({}, (call) => perform('open', { path }, call)), calls),
+    diff: (before, after) => judge('diff', [before, after]),
+    check: (checked, policy) =>
+      judge('check', [checked], {
+        policy:
+          policy && typeof policy === 'object' ? { name: 'the policy', text: JSON.stringify(policy, null, 1) } : policy,
+      }),
+    verify: (verified) => judge('verify', [verified]),
+    export: async (reports, options) =>
+      void (await calls.run({ name: 'export', operands: [reports].flat().map(toReport), options: { ...options } })),
   };
   const functions = catalog.map(({ name, input }): [string, (...values: never[]) => Promise<Result>] => [
     functionName(name),

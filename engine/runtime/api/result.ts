@@ -1,13 +1,15 @@
+import { inJavaScript, spelled } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { flatColumns } from '../../report/flat.js';
 import { reportToMarkdown } from '../../report/markdown.js';
 import type { Report } from '../../report/report.js';
 import { frameOf } from '../frames/frames.js';
+import type { ResultOf } from '../operations/index.js';
 import type { Outcome } from '../outcome.js';
-import type { Call, Calls } from './calls.js';
+import type { Calls } from './calls.js';
 import { toSource } from './data.js';
-import type { Data, PredictOptions, Predictions, Result } from './types.js';
+import type { Predictions, Result } from './types.js';
 
 const outcomes = new WeakMap<object, Outcome>();
 const predictions = new WeakSet<object>();
@@ -17,35 +19,34 @@ export const outcomeOf = (value: unknown): Outcome | undefined => outcomes.get(v
 
 export const isPredictions = (value: unknown): value is Predictions => predictions.has(value as object);
 
-export async function predictFrom(outcome: Outcome, data: Data, options: PredictOptions | undefined, call: Call) {
-  const { predict } = await import('../predict.js');
-  const request = { source: toSource(data), options: { ...options }, folder: call.folder };
-  const prediction = await predict(call.session, outcome, request, { progress: call.progress });
-  for (const { level, text } of prediction.findings) if (level !== 'info') call.warn(text);
-  return prediction;
-}
-
-export function resultOf(outcome: Outcome, calls: Calls): Result {
-  const { report } = outcome;
-  const methods: Omit<Result, keyof Report> = {
+export function resultOf({ report, folder }: Outcome, calls: Calls): Result {
+  const outcome = { report, folder };
+  const shown = spelled(report, inJavaScript);
+  const methods: Omit<Result, keyof Report> & { toJSON(): Report } = {
     async frame<DataFrame>(name: string) {
       if (Object.hasOwn(report.tables, name)) return (await frameOf(flatColumns(report.tables[name]))) as DataFrame;
       const known = listOf(Object.keys(report.tables).map(quoted), 20);
       throw new InputError('unknown-table', `This report has no table ${quoted(name)}. Its tables are ${known}.`);
     },
-    predict: (data, options, settings) =>
-      calls.make(settings, async (call) => {
-        const prediction = await predictFrom(outcome, data, options, call);
-        const { method, findings } = prediction;
-        const predicted = { method, findings, columns: Object.fromEntries(await prediction.columns()) };
-        predictions.add(predicted);
-        return predicted;
-      }),
-    save: async (path) => (await import('../save.js')).saveReport(outcome, path),
+    async predict(data, options, settings) {
+      const command = { name: 'predict', operands: [outcome, toSource(data)], options: { ...options, out: undefined } };
+      const prediction = ((await calls.run(command, settings)) as ResultOf<'predict'>).prediction!;
+      const findings = prediction.findings.map((finding) => spelled(finding, inJavaScript));
+      const predicted = {
+        method: prediction.method,
+        findings,
+        columns: Object.fromEntries(await prediction.columns()),
+      };
+      predictions.add(predicted);
+      return predicted;
+    },
+    save: async (out, options) =>
+      void (await calls.run({ name: 'export', operands: [outcome], options: { ...options, out } })),
     toMarkdown: () => reportToMarkdown(report),
+    toJSON: () => report,
   };
-  // The methods are inherited, which keeps them out of JSON and out of a spread.
-  const result = Object.setPrototypeOf({ ...report }, methods) as Result;
+  // The methods are inherited, which keeps them out of a spread.
+  const result = Object.setPrototypeOf({ ...shown }, methods) as Result;
   outcomes.set(result, outcome);
   return result;
 }

@@ -26,7 +26,7 @@ export interface Settings {
   warn?: (text: string) => void;
   /** Is shown a study's estimate. Nothing is sent unless it gives true. */
   confirm?: (estimate: RunEstimate) => boolean | Promise<boolean>;
-  /** Cancels a study. What was answered is kept. */
+  /** Cancels. A study keeps what was answered. */
   signal?: AbortSignal;
 }
 
@@ -58,6 +58,12 @@ export interface PredictOptions {
   classes?: readonly string[];
 }
 
+/** What to take from a report, as for the command `export`. */
+export interface ExportOptions {
+  /** For .csv. */
+  table?: string;
+}
+
 export interface Predictions {
   method: string;
   findings: Finding[];
@@ -71,8 +77,8 @@ export interface Result extends Report {
   frame<DataFrame = Frame>(table: string): Promise<DataFrame>;
   /** Sets or intervals for new rows, from this report's calibration. */
   predict(data: Data, options?: PredictOptions, settings?: Settings): Promise<Predictions>;
-  /** Saves the report as .fairset.json, .md or .html. */
-  save(path: string): Promise<void>;
+  /** Saves the report, or a part of it, in the format that the path's ending names. */
+  save(path: string, options?: ExportOptions): Promise<void>;
   toMarkdown(): string;
 }
 
@@ -86,7 +92,7 @@ export interface Judgement extends Result {
 
 export interface Tools {
   /** Runs an analysis or a study by the name that it has on the command line. */
-  run(analysis: string, data?: Data, options?: Options, settings?: Settings): Promise<Result>;
+  run(analysis: string, data?: Data | readonly Data[], options?: Options, settings?: Settings): Promise<Result>;
   /** Reads a table of any format into a Danfo.js data frame. */
   frame<DataFrame = Frame>(data: Data): Promise<DataFrame>;
   /** The path of a sample that comes with Fairset, such as "wages.csv". */
@@ -99,4 +105,6 @@ export interface Tools {
   check(report: Reviewed, policy?: string | object): Promise<Judgement>;
   /** Runs a report's analysis again on its recorded inputs. The status is agrees if every figure does. */
   verify(report: Reviewed): Promise<Judgement>;
+  /** Saves a report, or several as one document, in the format that the ending of `out` names. */
+  export(reports: Reviewed | readonly Reviewed[], options: ExportOptions & { out: string }): Promise<void>;
 }

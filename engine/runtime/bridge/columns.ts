@@ -15,7 +15,7 @@ interface HandedColumn {
   levels?: (string | null)[];
 }
 
-export type HandedData = string | HandedColumn[];
+export const isHanded = (operand: unknown): operand is HandedColumn[] => Array.isArray(operand);
 
 /** Node reads at most 2 GB at once. */
 function readInto(buffer: ArrayBuffer, path: string): void {
@@ -33,8 +33,7 @@ function readColumn({ file, type, shape: [rows, columns], levels }: HandedColumn
   return levels ? { codes: values as Int32Array, levels: levels.map((level) => level ?? '') } : values;
 }
 
-export function sourceOf(data: HandedData): Source {
-  if (typeof data === 'string') return { path: data };
+export function sourceOf(data: HandedColumn[]): Source {
   const columns = new Map(data.map((column) => [column.name, readColumn(column)]));
   return { name: 'the data', columns, copies: new Map(data.map(({ name, file }) => [name, file])) };
 }

@@ -1,39 +1,30 @@
 import { writeFile } from 'node:fs/promises';
-import { setMask } from '../../analyses/predict/prediction.js';
+import { setMask } from '../../analyses/shared/prediction.js';
+import { inPython, spelled } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { flatColumns } from '../../report/flat.js';
 import { nameFinder } from '../../tables/names.js';
 import type { Calls } from '../api/calls.js';
-import { createFairset } from '../api/create.js';
-import { outcomeOf, predictFrom, resultOf } from '../api/result.js';
-import type { Options, PredictOptions, Result } from '../api/types.js';
 import { reportOutput } from '../kernel/outputs.js';
+import { type Command, perform, type ResultOf } from '../operations/index.js';
+import type { Product } from '../operations/operation.js';
 import type { Outcome } from '../outcome.js';
 import type { Prediction } from '../predict.js';
-import { type HandedData, sourceOf } from './columns.js';
+import { isHanded, sourceOf } from './columns.js';
 
 /** JSON has no infinity, so it travels as a list, which no other cell is. */
 const portable = (cell: unknown) => (cell === Infinity || cell === -Infinity ? [String(cell)] : cell);
 const portableColumns = (columns: Map<string, ArrayLike<unknown>>) =>
   Object.fromEntries([...columns].map(([name, cells]) => [name, Array.from(cells, portable)]));
 
-function described(result: Result) {
-  const outcome = outcomeOf(result)!;
-  const tables = Object.entries(result.tables).map(
+/** A report as it is stored, and as Python shows it. */
+function described({ report, folder }: Outcome) {
+  const shown = spelled(report, inPython);
+  const tables = Object.entries(shown.tables).map(
     ([name, table]) => [name, portableColumns(flatColumns(table))] as const,
   );
-  return { outcome, output: reportOutput(outcome.report), tables: Object.fromEntries(tables) };
-}
-
-interface PredictRequest {
-  outcome: Outcome;
-  data: HandedData;
-  options: PredictOptions;
-  /** The order in which the caller wants the classes. */
-  classes: string[];
-  /** Gets the array. */
-  file: string;
+  return { outcome: { report, folder }, output: reportOutput(shown), tables: Object.fromEntries(tables) };
 }
 
 /** A byte for each row and class. */
@@ -55,33 +46,29 @@ async function endsOf(prediction: Prediction): Promise<Float64Array[]> {
   return [Float64Array.from(end('lower'), Number), Float64Array.from(end('upper'), Number)];
 }
 
-/** What Python can ask for, by name. */
+/** What Python can ask for. A table among a command's operands is a path, or the columns that Python has left. */
 export function requestsFor(calls: Calls) {
-  const fairset = createFairset(calls);
+  async function run<Value>({ operands, ...command }: Command, use: (product: Product) => Value) {
+    try {
+      const given = operands.map((operand) => (isHanded(operand) ? sourceOf(operand) : operand));
+      return await use(await calls.run({ ...command, operands: given }));
+    } finally {
+      // Python has these arrays too, and an idle process would otherwise keep its copy.
+      if (operands.some(isHanded)) {
+        calls.forgetTables();
+        setImmediate(() => globalThis.gc?.());
+      }
+    }
+  }
   return {
-    run: async ({ analysis, data, options }: { analysis: string; data: HandedData | null; options: Options }) =>
-      described(await fairset.run(analysis, data === null ? undefined : sourceOf(data), options)),
-    open: async ({ path }: { path: string }) => described(await fairset.open(path)),
-    async review({
-      kind,
-      reports,
-      policy,
-    }: {
-      kind: 'diff' | 'check' | 'verify';
-      reports: (Outcome | string)[];
-      policy?: object;
-    }) {
-      const [first, second] = reports.map((report) => (typeof report === 'string' ? report : resultOf(report, calls)));
-      return described(await (kind === 'diff' ? fairset.diff(first, second) : fairset[kind](first, policy)));
-    },
-    save: ({ outcome, path }: { outcome: Outcome; path: string }) =>
-      resultOf(outcome, calls)
-        .save(path)
-        .then(() => null),
-    async predict({ outcome, data, options, classes, file }: PredictRequest) {
-      const prediction = await calls.make({}, (call) => predictFrom(outcome, sourceOf(data), options, call));
-      await writeFile(file, prediction.sets ? maskOf(prediction.sets, classes) : await endsOf(prediction));
-      return prediction.sets ? 'sets' : 'intervals';
-    },
+    run: (command: Command) => run(command, (product) => (product.saved ? null : described(product as Outcome))),
+    open: async (source: { path: string }) => described(await calls.make({}, (call) => perform('open', source, call))),
+    /** `file` gets the array, with the classes in the order of `classes`. */
+    predict: ({ classes, file, ...command }: Command & { classes: string[]; file: string }) =>
+      run(command, async ({ prediction }: ResultOf<'predict'>) => {
+        const { sets } = prediction!;
+        await writeFile(file, sets ? maskOf(sets, classes) : await endsOf(prediction!));
+        return sets ? 'sets' : 'intervals';
+      }),
   };
 }

@@ -1,15 +1,16 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
-import type { CellError, CellEvent, FromKernel, ToKernel } from '../../core/notebook.js';
-import { toProblem } from '../../core/problem.js';
+import { Link } from '../../core/link.js';
+import type { CellError, CellEvent } from '../../core/notebook.js';
+import type { EditorSide, KernelSide, Question } from './protocol.js';
 
 interface CellHost {
   /** The folder that the cell's relative paths start from. */
   folder: string;
   event: (event: CellEvent) => void;
   /** Answers what only the editor knows or can do. */
-  answer: (question: never) => unknown;
+  answer: (question: Question) => unknown;
 }
 
 /** How long an interrupted cell has to stop before its process is ended. */
@@ -20,10 +21,10 @@ const LOST = 'Variables are lost; the next cell starts a new kernel.';
 export class KernelClient {
   readonly #script: string;
   readonly #env: NodeJS.ProcessEnv;
-  #process?: ChildProcess;
+  #kernel?: { child: ChildProcess; link: Link<KernelSide> };
   /** The last cell's, which also gets what a timer prints after the cell has finished. */
   #host?: CellHost;
-  #finish?: (error?: CellError) => void;
+  #running = false;
   #deadline?: NodeJS.Timeout;
   #runs = 0;
 
@@ -38,38 +39,34 @@ export class KernelClient {
   }
 
   /** Runs a cell, and gives its error if it fails. Wait for one before running the next. */
-  run(code: string, host: CellHost): Promise<CellError | undefined> {
-    this.#host = host;
-    this.#process ??= this.#start();
-    this.#send({ type: 'run', run: ++this.#runs, code, folder: host.folder });
-    return new Promise((resolve) => {
-      this.#finish = (error) => {
-        clearTimeout(this.#deadline);
-        this.#finish = this.#deadline = undefined;
-        resolve(error);
-      };
-    });
+  async run(code: string, host: CellHost): Promise<CellError | undefined> {
+    [this.#host, this.#running] = [host, true];
+    const { link } = (this.#kernel ??= this.#start());
+    try {
+      return (await link.call('run', { run: ++this.#runs, code, folder: host.folder })) ?? undefined;
+    } catch (error) {
+      return { name: 'Kernel ended', message: `${(error as Error).message} ${LOST}`, frames: [] };
+    } finally {
+      clearTimeout(this.#deadline);
+      [this.#running, this.#deadline] = [false, undefined];
+    }
   }
 
   interrupt(): void {
-    if (!this.#finish || this.#deadline) return;
-    this.#send({ type: 'interrupt' });
-    (this.#process?.stdio[4] as Writable).write('!');
+    if (!this.#kernel || !this.#running || this.#deadline) return;
+    this.#kernel.link.notify('interrupt', {});
+    (this.#kernel.child.stdio[4] as Writable).write('!');
     this.#deadline = setTimeout(() => this.stop('The cell would not stop, so the kernel was ended.'), GRACE_MS);
   }
 
   stop(reason = 'The kernel was restarted.'): void {
-    this.#process?.kill('SIGKILL');
-    this.#process = undefined;
+    this.#kernel?.child.kill('SIGKILL');
+    this.#kernel?.link.close(new Error(reason));
+    this.#kernel = undefined;
     this.#runs = 0;
-    this.#finish?.({ name: 'Kernel ended', message: `${reason} ${LOST}`, frames: [] });
   }
 
-  #send(message: ToKernel): void {
-    this.#process?.send(message);
-  }
-
-  #start(): ChildProcess {
+  #start() {
     const child = fork(this.#script, {
       env: { ...process.env, ...this.#env },
       execArgv: ['--disable-warning=ExperimentalWarning'],
@@ -79,7 +76,7 @@ export class KernelClient {
     const ifCurrent =
       <Values extends unknown[]>(act: (...values: Values) => void) =>
       (...values: Values) => {
-        if (child === this.#process) act(...values);
+        if (child === this.#kernel?.child) act(...values);
       };
     // Programs that a cell starts write here, and so does Node when it runs out of memory.
     for (const stream of ['stdout', 'stderr'] as const) {
@@ -90,26 +87,13 @@ export class KernelClient {
     }
     const failed = ifCurrent((error: Error) => this.stop(`The kernel failed (${error.message}).`));
     child.stdio[4]?.on('error', failed);
-    return child
-      .on(
-        'message',
-        ifCurrent((message: FromKernel) => this.#receive(message, child)),
-      )
-      .on('error', failed)
-      .on(
-        'exit',
-        ifCurrent((code, signal) => this.stop(`The kernel ended with ${signal ?? `status ${code}`}.`)),
-      );
-  }
-
-  #receive(message: FromKernel, child: ChildProcess): void {
-    if (message.type === 'done') return this.#finish?.(message.error);
-    if (message.type !== 'ask') return this.#host?.event(message);
-    void new Promise((resolve) => resolve(this.#host?.answer(message.question as never)))
-      .then(
-        (value) => ({ value }),
-        (error) => ({ problem: toProblem(error) }),
-      )
-      .then((reply) => child === this.#process && this.#send({ type: 'answer', id: message.id, ...reply }));
+    const link = new Link<KernelSide>((message) => child.connected && child.send(message), {
+      event: (event) => this.#host?.event(event),
+      ask: (question) => this.#host?.answer(question),
+    } satisfies EditorSide);
+    const ended = (code: number | null, signal: string | null) =>
+      this.stop(`The kernel ended with ${signal ?? `status ${code}`}.`);
+    child.on('message', ifCurrent(link.receive)).on('error', failed).on('exit', ifCurrent(ended));
+    return { child, link };
   }
 }

@@ -18,7 +18,7 @@ const FRAME = /\bcell-(\d+):(\d+)/g;
 export class Evaluator {
   readonly #builtIn = new Set(Object.getOwnPropertyNames(globalThis));
   readonly #sources = new Map<number, string[]>();
-  readonly #waiting = new Set<(reason: Error) => void>();
+  #interrupts = 0;
 
   /** `bundled` has the modules that a cell can import with nothing installed. */
   constructor(bundled: Map<string, () => Promise<Module>>) {
@@ -50,10 +50,12 @@ export class Evaluator {
     return (await runInThisContext(body, options)) as unknown;
   }
 
-  /** Throws at every `await` of a cell that is waiting now. */
+  /**
+   * Abandons every `await` of a cell that is waiting now. Throwing there would let a `try` in a loop catch the
+   * interrupt, and go on to its next piece of work.
+   */
   interrupt(): void {
-    for (const reject of this.#waiting) reject(new Interrupted());
-    this.#waiting.clear();
+    this.#interrupts++;
   }
 
   describe(thrown: unknown, run: number): CellError {
@@ -83,14 +85,18 @@ export class Evaluator {
     if (!(awaited instanceof Promise)) return awaited;
     // What fails later, in Fairset or in Node, has lost the cell's line from its stack.
     const caller = new Error();
+    const interrupts = this.#interrupts;
+    const abandoned = () => interrupts !== this.#interrupts;
     return new Promise((resolve, reject) => {
       const fail = (error: Error) => {
         if (error instanceof Error && !error.stack?.match(FRAME))
           Reflect.set(error, 'stack', `${error.stack}\n${caller.stack}`);
         reject(error);
       };
-      this.#waiting.add(fail);
-      void awaited.then(resolve, fail).finally(() => this.#waiting.delete(fail));
+      awaited.then(
+        (value) => abandoned() || resolve(value),
+        (error: Error) => abandoned() || fail(error),
+      );
     });
   }
 }

@@ -1,3 +1,4 @@
+import { inJavaScript } from '../../core/mention.js';
 import type { ModelChoice, RunEstimate, RunLimits } from '../../core/model-run.js';
 import { type CellEvent, type Output, SCREEN_TYPE } from '../../core/notebook.js';
 import type { Progress } from '../../core/progress.js';
@@ -5,20 +6,15 @@ import type { Source } from '../../core/request.js';
 import type { EditorReply, EditorRequest } from '../../models/providers/editor.js';
 import { Calls, type HostSettings } from '../api/calls.js';
 import { createFairset } from '../api/create.js';
-
-/** What a cell asks of the editor. */
-export type Question =
-  | { type: 'open-file'; name?: string }
-  | { type: 'chosen-model' }
-  | { type: 'confirm'; estimate: RunEstimate }
-  | { type: 'editor-model'; request: EditorRequest };
+import { Interrupted } from './evaluate.js';
+import type { Question } from './protocol.js';
 
 /** Work that ends sooner shows no progress, and what is shown changes no more often. */
 const QUIET_MS = 300;
 
 /** The `fairset` of a cell: the package's API, with progress drawn in the cell and the editor within reach. */
 export class CellLibrary {
-  readonly calls = new Calls((work) => this.#inCell(work));
+  readonly calls = new Calls(inJavaScript, (work) => this.#inCell(work));
   readonly fairset = {
     ...createFairset(this.calls),
     openFile: (name?: string) => this.#ask({ type: 'open-file', name }) as Promise<Source>,
@@ -32,14 +28,18 @@ export class CellLibrary {
     [this.#send, this.#ask] = [send, ask];
   }
 
-  /** Cancels the work under way. */
+  /** Cancels the work under way, and all that is asked for until the next cell begins. */
   cancel(): void {
     this.#cancelling.abort();
-    this.#cancelling = new AbortController();
+  }
+
+  beginCell(): void {
+    if (this.#cancelling.signal.aborted) this.#cancelling = new AbortController();
   }
 
   async #inCell<Value>(work: (settings: HostSettings) => Promise<Value>): Promise<Value> {
     const { signal } = this.#cancelling;
+    if (signal.aborted) throw new Interrupted();
     const id = ++this.#statuses;
     let shownAt = performance.now();
     const show = (output?: Output) => signal.aborted || this.#send({ type: 'status', id, output });

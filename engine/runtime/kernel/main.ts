@@ -1,16 +1,25 @@
 // The kernel's process: it runs one cell at a time for the KernelClient that started it.
 import { Worker } from 'node:worker_threads';
-import type { FromKernel, ToKernel } from '../../core/notebook.js';
-import { Replies } from '../../core/replies.js';
+import { Link } from '../../core/link.js';
+import type { CellError, CellEvent } from '../../core/notebook.js';
 import { loadDanfo } from '../frames/frames.js';
 import { capturePrinting } from './capture.js';
 import { Evaluator, Interrupted } from './evaluate.js';
 import { CellLibrary } from './library.js';
 import { outputOf } from './outputs.js';
+import type { EditorSide, KernelSide } from './protocol.js';
 
-const send = (message: FromKernel) => void process.send?.(message);
-const replies = new Replies<unknown>();
-const library = new CellLibrary(send, (question) => replies.ask((id) => send({ type: 'ask', id, question })));
+/** How many interrupts this thread has answered by itself. */
+const answered = new Int32Array(new SharedArrayBuffer(4));
+const link = new Link<EditorSide>((message) => process.send?.(message), {
+  run: runCell,
+  interrupt() {
+    Atomics.add(answered, 0, 1);
+    interrupt();
+  },
+} satisfies KernelSide);
+const send = (event: CellEvent) => link.notify('event', event);
+const library = new CellLibrary(send, (question) => link.call('ask', question));
 const evaluator = new Evaluator(
   new Map<string, () => Promise<Record<string, unknown>>>([
     ['fairset', () => Promise.resolve({ ...library.fairset, default: library.fairset })],
@@ -19,42 +28,48 @@ const evaluator = new Evaluator(
 );
 const display = (value: unknown) => send({ type: 'show', output: outputOf(value) });
 const allowPrinting = capturePrinting(send);
-let running: number | undefined;
-let latest = 0;
+/** The cell that is running, and how to end it. */
+let running: { run: number; end: (error: CellError | null) => void } | undefined;
 
 function finish(run: number, failure?: { error: unknown }): void {
-  if (run !== running) return;
+  if (run !== running?.run) return;
+  running.end(failure ? evaluator.describe(failure.error, run) : null);
   running = undefined;
-  send({ type: 'done', error: failure && evaluator.describe(failure.error, run) });
 }
 
-async function runCell({ run, code, folder }: Extract<ToKernel, { type: 'run' }>): Promise<void> {
-  running = latest = run;
-  try {
+function runCell({ run, code, folder }: Parameters<KernelSide['run']>[0]): Promise<CellError | null> {
+  const evaluate = async () => {
     allowPrinting();
+    library.beginCell();
     process.chdir(folder);
     const value = await evaluator.run(run, code);
-    if (value !== undefined && run === running) display(value);
-    finish(run);
-  } catch (error) {
-    finish(run, { error });
-  }
+    if (value !== undefined && run === running?.run) display(value);
+  };
+  return new Promise((end) => {
+    running = { run, end };
+    // On a stack of its own, which the watchdog can end without ending the reply too.
+    Promise.resolve()
+      .then(evaluate)
+      .then(
+        () => finish(run),
+        (error: unknown) => finish(run, { error }),
+      );
+  });
 }
 
-const answered = new Int32Array(new SharedArrayBuffer(4));
+function interrupt(): void {
+  library.cancel();
+  evaluator.interrupt();
+  if (running) finish(running.run, { error: new Interrupted() });
+}
+
 new Worker(new URL('kernel-watchdog.js', import.meta.url), { workerData: answered }).on('message', () => {
   // Work that was stopped dead may have left a table half read.
   library.calls.forgetTables();
-  finish(latest, { error: new Interrupted() });
+  interrupt();
 });
 
-process.on('message', (message: ToKernel) => {
-  if (message.type === 'run') return void runCell(message);
-  if (message.type === 'answer') return replies.settle(message.id, message.value, message.problem);
-  Atomics.add(answered, 0, 1);
-  library.cancel();
-  evaluator.interrupt();
-});
+process.on('message', link.receive);
 // A timer or a promise that a cell left behind must not take the variables with it.
 process.on('uncaughtException', (error) => {
   if (!(error instanceof Interrupted)) console.error(`Uncaught ${String(error)}`);

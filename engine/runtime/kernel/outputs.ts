@@ -1,5 +1,6 @@
 // A cell's value as an output: something for Fairset's renderer, beside Markdown for everywhere else.
 import { inspect } from 'node:util';
+import { inJavaScript, spelled } from '../../core/mention.js';
 import { type Output, REPORT_TYPE, SCREEN_TYPE } from '../../core/notebook.js';
 import { plural } from '../../core/words.js';
 import { column } from '../../report/columns.js';
@@ -77,7 +78,7 @@ function isReportTable(value: unknown): value is ReportTable {
 
 export function outputOf(value: unknown): Output {
   const outcome = outcomeOf(value);
-  if (outcome) return reportOutput(outcome.report);
+  if (outcome) return reportOutput(spelled(outcome.report, inJavaScript));
   if (isFrame(value)) return tableOutput(frameTable(value as DataFrame));
   if (isPredictions(value)) return tableOutput(predictionsTable(value));
   if (isReportTable(value)) return tableOutput(value);

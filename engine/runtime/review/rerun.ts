@@ -50,9 +50,8 @@ export async function rerunReport(
     if (project !== null && (await placeOf(path, project)) === 'outside') throw outside(path, project);
     requireListed(saved, path);
   };
-  const main = report.inputs.findIndex(({ option }) => option === undefined);
-  const source = main < 0 ? undefined : { path: paths[main] };
-  const request = { analysis: report.analysis, source, options: await optionsOf(report), folder };
+  const [source, ...others] = paths.flatMap((path, i) => (report.inputs[i].option === undefined ? { path } : []));
+  const request = { analysis: report.analysis, source, others, options: await optionsOf(report), folder };
   return relocate(await new Session().run(request, { ...settings, admit }), folder);
 }
 

@@ -1,9 +1,9 @@
 // Which analyses suit a table. Each is begun with its defaults, on the first rows: one that gets as far as reading
 // numbers has found the columns that it needs. So there is no second list of those needs, and a large file costs nothing.
-import { type Problem, toProblem } from '../../../core/problem.js';
-import type { Source } from '../../../core/request.js';
-import type { ColumnRequest, Table } from '../../../tables/table.js';
-import { Session } from '../../session.js';
+import { type Problem, toProblem } from '../../core/problem.js';
+import type { Source } from '../../core/request.js';
+import type { ColumnRequest, Table } from '../../tables/table.js';
+import { Session } from '../session.js';
 
 const MISSING = ['missing-role', 'bad-option', 'not-a-log'];
 
@@ -21,7 +21,7 @@ class Rehearsal extends Session {
 }
 
 /** For each analysis, what it lacks in the table, or null if nothing. */
-export default async function suggest({ source, analyses }: { source: Source; analyses: string[] }) {
+export async function suggest({ source, analyses }: { source: Source; analyses: string[] }) {
   const rehearsal = new Rehearsal();
   // A file that cannot be opened at all is an error, and no reason against any one analysis.
   await rehearsal.table(source);

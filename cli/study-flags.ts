@@ -1,7 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Tokens } from '../engine/core/model-run.js';
-import type { AnalysisInfo } from '../engine/core/request.js';
-import { declareCommand, givenOptions } from './flags.js';
 
 function amount(text: string): number {
   if (!/^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim())) throw new InvalidArgumentError('It must be a number, 0 or more.');
@@ -14,9 +12,9 @@ function price(text: string): Tokens {
   return { input: amount(parts[0]), output: amount(parts[1]) };
 }
 
-export function addStudyCommand(program: Command, info: AnalysisInfo): void {
-  const command = declareCommand(program, info)
-    .argument('<study>', 'A study file, NAME.study.json, or just the table. Flags override what the file says.')
+/** What a study takes besides its own options. */
+export function addStudyFlags(command: Command): void {
+  command
     .optionsGroup('The model and the run:')
     .option('--model <name>', 'The model to ask. "simulated" needs no server and no key.')
     .option('--base-url <url>', 'The address of its server, such as http://localhost:11434/v1.')
@@ -36,8 +34,4 @@ export function addStudyCommand(program: Command, info: AnalysisInfo): void {
     .option('--log <file>', 'Where the decision log goes. Default: beside the study.')
     .option('--workspace <folder>', 'The folder within which the study may read. Default: its repository.')
     .option('-y, --yes', 'Accept the estimate without asking.');
-  command.action(async () => {
-    const { runStudyCommand } = await import('./study-run.js');
-    await runStudyCommand(info.name, command.args[0], givenOptions(command, info), command.opts());
-  });
 }

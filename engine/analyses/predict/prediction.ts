@@ -1,1 +1,0 @@
-export { setMask } from '../shared/prediction.js';

@@ -1,0 +1,49 @@
+import { predictOptions } from '../../analyses/shared/prediction.js';
+import { info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
+import type { Source } from '../../core/request.js';
+import { plural } from '../../core/words.js';
+import { predictionToCsv, savePrediction } from '../predict-files.js';
+import { predict as predictRows, type Prediction } from '../predict.js';
+import { pathIn, type Product } from './operation.js';
+import { openSource, type ReportSource } from './reports.js';
+import { defineTool, operand, textOption } from './tool.js';
+
+export const predict = defineTool(
+  {
+    question: "Make sets or intervals for new rows, from a saved report's calibration.",
+    examples: [
+      'audit samples/wages.csv --group parttime --out wages.fairset.json',
+      'predict wages.fairset.json samples/wages.csv --method equal-size --out sets.csv',
+    ],
+    gives: 'document',
+    operands: [
+      { name: 'report', kind: 'report', help: 'A report saved by audit, intervals or defer.' },
+      { name: 'file', kind: 'table', help: "The new rows, with columns named as in the report's input, and no label." },
+    ],
+    input: predictOptions.extend({
+      report: operand<ReportSource>(),
+      file: operand<Source>(),
+      out: textOption(
+        'File',
+        'Save the rows as CSV instead of printing them, or the sets as an .npy matrix of booleans.',
+      ),
+    }),
+  },
+  async ({ report, file, out, ...options }, call): Promise<Product & { prediction?: Prediction; rows?: number }> => {
+    const request = { source: file, options, folder: call.folder };
+    const prediction = await predictRows(call.session, await openSource(report, call), request, call);
+    const { method, findings, rows } = prediction;
+    if (out !== undefined) {
+      await savePrediction(prediction, pathIn(call, out), call.read);
+      return { rows, notes: findings, saved: `Saved ${plural(rows, 'row')} to ${out}, by the method ${method}.` };
+    }
+    const chosen = options.method
+      ? []
+      : [info('method', `The method is ${method}. ${mention('method')} names another.`)];
+    async function* content() {
+      yield await predictionToCsv(prediction);
+    }
+    return { prediction, notes: [...findings, ...chosen], content: content() };
+  },
+);

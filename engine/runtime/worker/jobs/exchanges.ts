@@ -1,4 +1,0 @@
-import type { ExchangeQuery } from '../../../core/model-run.js';
-import { findExchanges, latestExchanges } from '../../studies/exchanges.js';
-
-export default (query: ExchangeQuery) => findExchanges(latestExchanges, query);

@@ -1,1 +1,0 @@
-export { listModels as default } from '../../../models/providers/list.js';

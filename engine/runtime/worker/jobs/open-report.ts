@@ -1,3 +1,0 @@
-import { openReport } from '../../review/open-report.js';
-
-export default (path: string) => openReport(path);
