@@ -70,10 +70,11 @@ function vectorOf(value: unknown): ArrayLike<unknown> | undefined {
       ? (value as unknown[])
       : [];
   if (!isList(values)) return undefined;
-  if (isStruct(value) && value.type !== 0) return value.type === 1 ? values : undefined;
-  if (!Number.isInteger(size) || !isList(indices) || indices.length !== values.length) return undefined;
-  if ((size as number) < 0 || (size as number) > limitOf('classes')) return undefined;
-  const dense = new Array<unknown>(size as number).fill(0);
+  const type = isStruct(value) ? textOf(value.type) : '0';
+  if (type !== '0') return type === '1' ? values : undefined;
+  const length = /^\d+$/.test(textOf(size)) ? Number(size) : Infinity;
+  if (length > limitOf('classes') || !isList(indices) || indices.length !== values.length) return undefined;
+  const dense = new Array<unknown>(length).fill(0);
   for (let k = 0; k < indices.length; k++) if (Number(indices[k]) < dense.length) dense[Number(indices[k])] = values[k];
   return dense;
 }

@@ -1,8 +1,9 @@
 // Files as people save and type them.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { count } from '../../engine/core/words.js';
 import { codesOf } from '../support/run.js';
-import { contentOf, csv, predictionsOf, problemOf } from './read.js';
+import { contentOf, csv, opened, predictionsOf, problemOf, textsOf } from './read.js';
 
 const CLEAN = 'sex,label,p_cat,p_dog\nf,cat,0.75,0.25\nm,dog,0.125,0.875\nf,dog,0.5,0.5\n';
 const clean = {
@@ -133,4 +134,53 @@ describe('bad input names the file, the place and the remedy', () => {
     expect(message).toContain('no column "race" for --group. Its columns are "sex", "label"');
     expect(question.option).toBe('group');
   });
+});
+
+describe('a stray quote', () => {
+  /** Rows with a note in the column `at`, and these notes on these lines. */
+  function noted(notes: Record<number, string>, at = 3, rows = 7000) {
+    const line = (cells: string[], note: string) => `${cells.toSpliced(at, 0, note)}\n`;
+    const body = Array.from({ length: rows }, (_, row) => line(['cat', '0.75', '0.25'], notes[row + 2] ?? 'fine'));
+    return csv(line(['label', 'p_cat', 'p_dog'], 'note') + body.join(''));
+  }
+
+  it.each([0, 1, 3])('that another closes is named, in column %i', async (at) => {
+    for (const [first, last, taken] of [
+      [100, 6000, '5,900 lines'],
+      [5000, 5001, 'line'],
+      [2, 7001, '6,999 lines'],
+    ] as const) {
+      const { message } = await problemOf(textsOf(noted({ [first]: '"so he said', [last]: 'six feet 2"' }, at)));
+      expect(message).toContain(`line ${count(first)}: a stray quote takes the next ${taken} into one cell`);
+    }
+  });
+
+  it.each([5, 70_000])('that is never closed is named, above %i rows', async (rows) => {
+    expect((await problemOf(opened(noted({ 2: '"so' }, 3, rows)))).message).toContain(
+      'line 2: a quote is never closed',
+    );
+  });
+
+  it('is named in the header, and in a table with no numbers', async () => {
+    expect((await problemOf(opened(csv('"a,b\n1,2\n')))).message).toContain('line 1: a quote is never closed');
+    const text = `a,b\nx,y\nx,"y\n${'x,y\n'.repeat(20)}x,y"\nx,y\n`;
+    expect((await problemOf(textsOf(csv(text)))).message).toContain('line 3: a stray quote');
+  });
+
+  it.each([0, 1, 3])('is not seen in a note of several lines, in column %i', async (at) => {
+    const note = 'Dear Sir, Madam, or robot, hello\n1, 2, skip, a few\n\nYours, truly, ever, Ann';
+    expect((await textsOf(noted({ 3: `"${note}"` }, at, 5))).note).toEqual(['fine', note, 'fine', 'fine', 'fine']);
+  });
+});
+
+it('reads a column that is there twice as one, unless the two differ anywhere', async () => {
+  const text = `y,p,p\n${'a,1,1\n'.repeat(400)}`;
+  expect((await opened(csv(text))).columns).toEqual(['y', 'p']);
+  expect((await textsOf(csv(text))).p).toHaveLength(400);
+  expect((await problemOf(textsOf(csv(`${text}a,1,2\n`)))).code).toBe('duplicate-column');
+});
+
+it('reads a first row whose quoted cell is longer than the start of the file that is looked at', async () => {
+  const note = 'a line\n'.repeat(60_000).trim();
+  expect(await textsOf(csv(`y,note\na,"${note}"\nb,c\n`))).toEqual({ y: ['a', 'b'], note: [note, 'c'] });
 });

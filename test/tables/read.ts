@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Session } from '../../engine/runtime/session.js';
 import { readPredictions } from '../../engine/inputs/read-predictions.js';
+import { openReader, openTable } from '../../engine/tables/open.js';
 import { root } from '../support/needs.js';
 
 export const fixture = (name: string) => path.join(root, 'test/fixtures/tables', name);
@@ -41,3 +42,17 @@ export async function problemOf(reading: Promise<unknown>): Promise<any> {
 /** A table in memory with these columns. */
 export const tableOf = (columns: Record<string, unknown[]>) =>
   inputsOf({ name: 'frame', columns: new Map(Object.entries(columns)) }).main();
+
+const asSource = (source: any) => (typeof source === 'string' ? { path: source } : source);
+const oneThread = { threads: 1, progress() {} };
+
+export const opened = (source: any, settings = {}) => openTable(asSource(source), { ...oneThread, ...settings });
+
+/** Every cell as text, by column. */
+export async function textsOf(source: any, settings = {}): Promise<Record<string, string[]>> {
+  const table = await opened(source, settings);
+  const { text } = await table.read({ text: table.columns });
+  return Object.fromEntries(table.columns.map((column, k) => [column, namesOf(text[k])]));
+}
+
+export const streamed = (source: any) => openReader(asSource(source), { ...oneThread, streaming: true });

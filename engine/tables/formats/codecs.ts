@@ -18,5 +18,7 @@ export async function zstd(): Promise<Unpack> {
 }
 
 export async function lz4Frames(): Promise<Unpack> {
-  return checked((await import('lz4js')).decompress);
+  const { default: unpack } = await import('@foxglove/wasm-lz4');
+  await unpack.isLoaded;
+  return checked(unpack);
 }

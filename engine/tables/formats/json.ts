@@ -134,11 +134,18 @@ function rowsOf(value: unknown): unknown[] | undefined {
   return keys.map((key) => Object.fromEntries(entries.map(([name], field) => [name, inners[field][key]])));
 }
 
+async function checkLength(source: Bytes): Promise<void> {
+  let size = 0;
+  for await (const { bytes } of textPieces(source)) checkLimit('json', (size += bytes.length), source.name);
+}
+
 async function openDocument(source: Bytes): Promise<ColumnSource> {
   const { name } = source;
   const pieces: Buffer[] = [];
   let size = 0;
-  for await (const { bytes } of textPieces(source)) {
+  for await (const { bytes, fraction } of textPieces(source)) {
+    // Measuring is several times quicker than keeping.
+    if (pieces.length === 8 && size / fraction > limitOf('json')) await checkLength(source);
     checkLimit('json', (size += bytes.length), name);
     pieces.push(bytes);
   }
