@@ -1,85 +1,126 @@
-// Whether a figure has moved by more than noise, from the two intervals alone.
-// The interval of a difference is recovered from its terms' intervals: Zou and Donner, Statistics in Medicine 27 (2008).
-// The figures of a table are judged together, at a false discovery rate of 5% (Benjamini and Hochberg, JRSS B 57,
-// 1995), with intervals widened to match (Benjamini and Yekutieli, JASA 100, 2005).
-import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
-import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+// Whether figures have moved by more than noise. All of a report's are judged together, at a false discovery rate of
+// 5%, with intervals widened to match (Benjamini and Yekutieli, JASA 100, 2005). Each table gets an equal share of the
+// 5% (Genovese, Roeder and Wasserman, Biometrika 93, 2006), so that a thousand classes do not drown the main figures.
 import { type Estimate, isFound } from '../core/estimate.js';
 import { qValues } from '../stats/false-discovery.js';
-import { alike, type Pair, type PairedColumn } from './pairs.js';
-import { type Column, estimateOf } from './report.js';
+import { asErratic, atLevel, difference, pValue, withLuck } from '../stats/from-intervals.js';
+import { alike, type Pair, type PairedColumn, type PairedTable } from './pairs.js';
+import { type Column, countOf, estimateOf } from './report.js';
 
 /** Gravest first. `changed` is beyond noise but neither better nor worse; `differs` has no interval to judge it by. */
 export const OUTCOMES = ['worse', 'better', 'changed', 'within noise', 'differs', 'added', 'removed', 'same'] as const;
 
+export type Outcome = (typeof OUTCOMES)[number];
+
 export interface Judged {
-  outcome: (typeof OUTCOMES)[number];
+  outcome: Outcome;
   change: Estimate | number | null;
+  /** Where there was a test. */
+  p?: number;
+}
+
+/** A figure before and after, each with the direction that is better, and its change with a 95% interval. */
+export interface Move {
+  before: Estimate;
+  after: Estimate;
+  earlier: Column;
+  column: Column;
+  change: Estimate;
 }
 
 const LEVEL = 0.05;
-const criticalValue = (level: number) => normalQuantile(1 - level / 2, 0, 1);
+const FEW_ROWS = 30;
 
-/** `after` minus `before`, with its interval stretched by `widening`. The two are taken as independent. */
-export function difference(before: Estimate, after: Estimate, widening = 1): Estimate {
-  const value = after.value - before.value;
-  return {
-    value,
-    low: value - widening * Math.hypot(after.value - after.low, before.high - before.value),
-    high: value + widening * Math.hypot(after.high - after.value, before.value - before.low),
-  };
+/** How far a figure is from its target. */
+function distance({ value, low, high }: Estimate, { better }: Column): Estimate {
+  const target = typeof better === 'object' ? better.near : 0;
+  return value < target
+    ? { value: target - value, low: target - high, high: target - low }
+    : { value: value - target, low: low - target, high: high - target };
 }
 
-/** How many times over the change clears its 95% interval. */
-function strength(before: Estimate, after: Estimate): number {
-  if (before.value === after.value) return 0;
-  const { value, low, high } = difference(before, after);
-  if (!Number.isFinite(value)) return after.low > before.high || after.high < before.low ? Infinity : 0;
-  return Math.abs(value) / (value > 0 ? value - low : high - value);
-}
-
-/** The factor that keeps false alarms to 5% of the changes flagged among these. */
-function wideningFor(strengths: number[]): number {
-  const ps = strengths.map((found) => 2 * normalCdf(-found * criticalValue(LEVEL), 0, 1));
-  const flagged = Math.max(1, qValues(ps).filter((q) => isFound({ q })).length);
-  return criticalValue((LEVEL * flagged) / Math.max(1, ps.length)) / criticalValue(LEVEL);
-}
-
-/** The figure on a scale where lower is better. */
-function loss({ value, low, high }: Estimate, { better }: Column): Estimate {
-  const centre = typeof better === 'object' ? better.near : 0;
-  const mirrored = better === 'higher' || (typeof better === 'object' && value < centre);
-  return mirrored
-    ? { value: centre - value, low: centre - high, high: centre - low }
-    : { value: value - centre, low: low - centre, high: high - centre };
-}
-
-function judge(pair: Pair, { column, earlier }: PairedColumn, widening: number): Judged {
-  if (pair.before === undefined) return { outcome: 'added', change: null };
-  if (pair.after === undefined) return { outcome: 'removed', change: null };
-  if (alike(pair.before, pair.after)) return { outcome: 'same', change: null };
-  const [before, after] = [estimateOf(pair.before), estimateOf(pair.after)];
-  if (!before || !after) {
-    const plain = typeof pair.before === 'number' && typeof pair.after === 'number';
-    return { outcome: 'differs', change: plain ? Number(pair.after) - Number(pair.before) : null };
+/** What a change that is beyond noise, at this level, amounts to. */
+function directionOf({ before, after, earlier, column, change }: Move, level: number): Outcome {
+  const [{ better, unit }, rose] = [column, change.value > 0];
+  if (better === 'neither') return 'changed';
+  if (typeof better === 'string') return rose === (better === 'higher') ? 'better' : 'worse';
+  // Coverage above its target harms nobody: what it costs shows as size.
+  if (unit === 'rate' && alike(better, earlier.better)) {
+    const lower = rose ? before : after;
+    const isShort = lower.high < better.near || before.value + after.value < 2 * better.near;
+    return isShort ? (rose ? 'better' : 'worse') : 'changed';
   }
-  if (widening === Infinity) return { outcome: 'within noise', change: after.value - before.value };
-  const change = difference(before, after, widening);
-  if (strength(before, after) <= widening) return { outcome: 'within noise', change };
-  const [was, is] = [loss(before, earlier), loss(after, column)];
   // A figure that crosses its target can move a long way and end no farther from it.
-  if (column.better === 'neither' || strength(was, is) <= widening) return { outcome: 'changed', change };
-  return { outcome: is.value > was.value ? 'worse' : 'better', change };
+  const farther = difference(distance(before, earlier), distance(after, column));
+  return pValue(farther) > level ? 'changed' : farther.value > 0 ? 'worse' : 'better';
 }
 
-/** The outcome of each pair in each of one table's columns. `byChance` says that only luck separates the reports. */
-export function judgeTable(columns: PairedColumn[], byChance: boolean): Judged[][] {
-  const strengths = columns
-    .flatMap(({ pairs }) => pairs)
-    .flatMap((pair) => {
-      const [before, after] = [estimateOf(pair.before), estimateOf(pair.after)];
-      return before && after && !alike(pair.before, pair.after) ? [strength(before, after)] : [];
-    });
-  const widening = byChance ? Infinity : wideningFor(strengths);
-  return columns.map((column) => column.pairs.map((pair) => judge(pair, column, widening)));
+/** Judges several families of moves together. Each family has the same weight, however many moves it holds. */
+export function judgeMoves(families: Move[][]): Map<Move, Judged> {
+  const present = families.filter((moves) => moves.length > 0);
+  const total = present.reduce((sum, moves) => sum + moves.length, 0);
+  const tests = present.flatMap((moves) =>
+    moves.map((move) => ({ move, p: pValue(move.change), weight: total / (present.length * moves.length) })),
+  );
+  const found = qValues(tests.map(({ p, weight }) => p / weight)).map((q) => isFound({ q }));
+  const share = Math.max(1, found.filter(Boolean).length) / total;
+  return new Map(
+    tests.map(({ move, p, weight }, i) => {
+      // No figure needs less evidence than it would alone.
+      const level = LEVEL * Math.min(1, share * weight);
+      const outcome = found[i] && p <= level ? directionOf(move, level) : 'within noise';
+      return [move, { outcome, change: atLevel(move.change, level), p }];
+    }),
+  );
+}
+
+/** The pairs of a column that both have an interval and are not the same, as moves. */
+function movesOf({ pairs, column, earlier }: PairedColumn): [Pair, Move][] {
+  const sides = pairs.map(({ row, earlierRow, ...cells }) =>
+    [cells.before, cells.after].map((cell, side) => {
+      const figure = estimateOf(cell);
+      return figure && { figure, rows: countOf(side === 0 ? earlierRow : row) };
+    }),
+  );
+  const spreadOf = ({ figure, rows }: Side) => (figure.high - figure.low) * Math.sqrt(rows);
+  type Side = NonNullable<(typeof sides)[number][number]>;
+  const many = sides.flat().filter((side): side is Side => !!side && side.rows >= FEW_ROWS && spreadOf(side) < Infinity);
+  const typical = many.sort((a, b) => spreadOf(a) - spreadOf(b)).at(many.length >> 1);
+  // A rate's interval is honest however few its rows are. A mean's is not.
+  const widened = (side: Side) =>
+    withLuck(typical && side.rows < FEW_ROWS && column.unit !== 'rate' ? asErratic(side, typical) : side.figure);
+  return pairs.flatMap((pair, i) => {
+    const [was, is] = sides[i];
+    if (!was || !is || alike(pair.before, pair.after)) return [];
+    const change = difference(widened(was), widened(is));
+    return [[pair, { before: was.figure, after: is.figure, earlier, column, change }]];
+  });
+}
+
+function unjudged({ before, after }: Pair): Judged {
+  if (before === undefined) return { outcome: 'added', change: null };
+  if (after === undefined) return { outcome: 'removed', change: null };
+  if (alike(before, after)) return { outcome: 'same', change: null };
+  return { outcome: 'differs', change: typeof before === 'number' && typeof after === 'number' ? after - before : null };
+}
+
+/** The methods that made another discrete choice on their tuning rows, such as other clusters. No interval covers that. */
+export function rechosen(tables: PairedTable[]): Set<unknown> {
+  const choices = tables.find(({ name }) => name === 'methods')?.columns.find(({ name }) => name === 'choice');
+  const changed = choices?.pairs.filter(({ before, after }) => before !== undefined && after !== undefined && before !== after);
+  return new Set(changed?.map(({ row }) => row.method));
+}
+
+/** Gives the outcome of any pair of these tables. `byChance` says that only luck separates the reports. */
+export function judgeTables(tables: PairedTable[], byChance: boolean): (pair: Pair) => Judged {
+  const otherRules = rechosen(tables);
+  const families = tables.map(({ columns }) => columns.flatMap(movesOf));
+  const tested = families.map((moves) => moves.filter(([{ row }]) => !byChance && !otherRules.has(row.method)));
+  const judged = judgeMoves(tested.map((moves) => moves.map(([, move]) => move)));
+  const moves = new Map(families.flat());
+  return (pair) => {
+    const move = moves.get(pair);
+    if (!move) return unjudged(pair);
+    return judged.get(move) ?? { outcome: byChance ? 'within noise' : 'differs', change: move.change.value };
+  };
 }

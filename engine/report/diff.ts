@@ -1,13 +1,14 @@
 // Two reports of one analysis, figure by figure. It reads only the shape that every report has.
 import { type Finding, info, warning } from '../core/finding.js';
 import { InputError } from '../core/problem.js';
-import { count, plural } from '../core/words.js';
-import { type Judged, judgeTable, OUTCOMES } from './change.js';
+import { listOf } from '../core/words.js';
+import { type Judged, judgeTables, type Outcome, OUTCOMES, rechosen } from './change.js';
 import { column } from './columns.js';
+import { diffAnswer, type Found, namedMove } from './diff-answer.js';
 import { formatCell } from './format.js';
 import { type PairedColumn, type PairedTable, pairTables } from './pairs.js';
-import { type Column, isMeasured, type Report, type ReportTable, type Row } from './report.js';
-import { figureName, type Review, review, textColumn } from './review.js';
+import { answered, type Column, type Report, type ReportTable, type Row } from './report.js';
+import { type Review, review, textColumn } from './review.js';
 import { onlyReseeded, setupChanges, setupFindings, setupSentence, setupTable } from './setup.js';
 
 interface Named {
@@ -15,15 +16,10 @@ interface Named {
   name: string;
 }
 
-type Outcome = Judged['outcome'];
-type Comparison = Review<Outcome>;
-
 /** One column of one table, across its rows. */
 interface Compared extends PairedColumn {
   source: PairedTable;
   judged: Judged[];
-  /** Neither its table nor its column is a detail. */
-  main: boolean;
 }
 
 const MEANINGS: Record<Outcome, string> = {
@@ -36,17 +32,18 @@ const MEANINGS: Record<Outcome, string> = {
   removed: 'Is only in the older report.',
   same: 'Is the same in both.',
 };
+const BEYOND_NOISE = OUTCOMES.slice(0, 3);
+const outcomeColumn = textColumn('Outcome', 'Better or worse only where the interval of the change leaves out zero.');
 
 const tally = (figures: Compared[], outcome: Outcome) =>
   figures.reduce((total, { judged }) => total + judged.filter((found) => found.outcome === outcome).length, 0);
-const hasIntervals = ({ pairs }: Compared) => pairs.some(({ after }) => isMeasured(after));
 const titleOf = ({ source, column }: Compared) => `${source.table.title}: ${column.title}`;
 
-function figureTable(figure: Compared, shown: boolean): ReportTable {
+function figureTable(figure: Compared): ReportTable {
   const { source, column: described, earlier, pairs, judged } = figure;
-  const changeHelp = 'After minus before, with a 95% interval widened for the number of figures in the table.';
+  const changeHelp = 'After minus before. Its interval allows for luck in calibration and for the number of figures.';
   const own: Record<string, Column> = {
-    outcome: textColumn('Outcome', 'Better or worse only where the interval of the change leaves out zero.'),
+    outcome: outcomeColumn,
     before: { ...earlier, title: 'Before', detail: undefined },
     after: { ...described, title: 'After', detail: undefined },
     change: column('Change', described.unit === 'rate' ? 'points' : described.unit, changeHelp),
@@ -62,7 +59,7 @@ function figureTable(figure: Compared, shown: boolean): ReportTable {
       const { outcome, change } = judged[i];
       return { ...renamed(row), outcome, before, after, change };
     }),
-    detail: shown ? undefined : true,
+    detail: true,
   };
 }
 
@@ -78,68 +75,85 @@ function summaryTable(figures: Compared[]): ReportTable {
       figure: titleOf(figure),
       ...Object.fromEntries(outcomes.map((outcome) => [outcome, tally([figure], outcome)])),
     })),
+    detail: true,
   };
 }
 
-/** The first figure with this outcome; an analysis puts its most important table, column and row first. */
-function example(figures: Compared[], outcome: Outcome): string | undefined {
-  const figure = figures.find((candidate) => tally([candidate], outcome) > 0);
-  if (!figure) return;
-  const { row, before, after } = figure.pairs[figure.judged.findIndex((found) => found.outcome === outcome)];
-  const [was, is] = [formatCell(before, figure.earlier), formatCell(after, figure.column)];
-  return `${figureName(figure.source.table, row, figure.name)} is ${outcome}: it went from ${was} to ${is}.`;
+const movedTable = (found: Found[]): ReportTable => ({
+  title: 'What moved by more than noise',
+  keys: ['figure'],
+  columns: {
+    figure: textColumn('Figure', 'The column and the row.'),
+    outcome: outcomeColumn,
+    before: textColumn('Before', 'In the older report, with its 95% interval and, for a gap, its noise floor.'),
+    after: textColumn('After', 'The same in the newer report.'),
+  },
+  rows: found.map((one) => ({
+    figure: namedMove(one),
+    outcome: one.outcome,
+    before: formatCell(one.pair.before, one.figure.earlier),
+    after: formatCell(one.pair.after, one.figure.column),
+  })),
+});
+
+/** Whatever is worse, in any table, and what else moved in the main columns. Gravest first, then the `leading` methods'. */
+function beyondNoise(figures: Compared[], leading: unknown[]): Found[] {
+  const found = figures.flatMap((figure) =>
+    figure.pairs.flatMap((pair, i): Found[] => {
+      const { outcome, p = 1 } = figure.judged[i];
+      const listed = outcome === 'worse' || (BEYOND_NOISE.includes(outcome) && !figure.column.detail);
+      return listed ? [{ table: figure.source, figure, pair, outcome, p }] : [];
+    }),
+  );
+  const place = ({ pair: { row } }: Found) => [...leading, row.method].indexOf(row.method);
+  return found.sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome) || place(a) - place(b));
 }
 
-function figuresSentence(figures: Compared[]): string {
-  const counts = OUTCOMES.map((outcome) => [outcome, tally(figures, outcome)] as const).filter(([, n]) => n > 0);
-  const total = counts.reduce((sum, [, n]) => sum + n, 0);
-  const words: Partial<Record<Outcome, string>> = { differs: 'different with no interval', same: 'the same' };
-  const parts = counts.map(([outcome, n]) => `${count(n)} ${words[outcome] ?? outcome}`);
-  const lead = example(figures, 'worse') ?? example(figures, 'better') ?? example(figures, 'changed');
-  return `${lead ?? 'No figure moved by more than noise.'} Of the ${plural(total, 'figure')} compared: ${parts.join(', ')}.`;
-}
-
-function reportFindings(before: Report, after: Report): Finding[] {
+function reportFindings(before: Report, after: Report, tables: PairedTable[]): Finding[] {
   const [was, is] = [before, after].map(({ recommendation }) => recommendation?.method ?? 'none');
   const known = new Set(before.findings.map(({ code }) => code));
   const fresh = after.findings.filter(({ level, code }) => level !== 'info' && !known.has(code));
+  const others = [...rechosen(tables)].map(String);
+  const choice = `The tuning rows led to another rule for ${listOf(others)}. No interval allows for that, so those figures are shown as differing.`;
   return [
     ...(was === is ? [] : [info('recommendation-changed', `The recommended method went from ${was} to ${is}.`)]),
     ...fresh.map(({ text }) => warning('new-warning', `New in this report: ${text}`)),
+    ...(others.length > 0 ? [info('other-choice', choice)] : []),
   ];
 }
 
-export function compareReports(before: Named, after: Named): Comparison {
+const USE_COMPARE =
+  'If these are two models on the same cases, give their prediction files to "compare": it pairs the rows, and so sees smaller changes.';
+
+export function compareReports(before: Named, after: Named): Review<Outcome> {
   const [old, fresh] = [before.report, after.report];
   if (old.analysis !== fresh.analysis) {
     const found = `${before.name} is a report of "${old.analysis}" and ${after.name} one of "${fresh.analysis}"`;
     throw new InputError('different-analyses', `${found}. Only reports of the same analysis can be compared.`);
   }
-  const changes = setupChanges(old, fresh);
-  const figures = pairTables(old, fresh).flatMap((source) => {
-    const judged = judgeTable(source.columns, onlyReseeded(changes));
-    return source.columns.map((paired, i): Compared => ({
-      ...paired,
-      source,
-      judged: judged[i],
-      main: !source.table.detail && !paired.column.detail,
-    }));
-  });
-  const moved = figures.filter(({ judged }) => judged.some(({ outcome }) => outcome !== 'same'));
-  // Details are counted only when nothing else moved, so that a thousand classes do not drown the main figures.
-  const counted = moved.some(({ main }) => main) ? figures.filter(({ main }) => main) : figures;
-  const listed = moved.filter((figure) => counted.includes(figure));
-  const shown = (figure: Compared) =>
-    listed.includes(figure) && (figure.source === listed[0].source || tally([figure], 'worse') > 0);
-  const each = moved.map(
-    (figure) => [`${figure.source.name}.${figure.name}`, figureTable(figure, shown(figure))] as const,
-  );
-  const tables = { setup: setupTable(changes), summary: summaryTable(listed), ...Object.fromEntries(each) };
+  const [changes, tables] = [setupChanges(old, fresh), pairTables(old, fresh)];
+  const judge = judgeTables(tables, onlyReseeded(changes));
+  const moved = tables
+    .flatMap((source) => source.columns.map((paired): Compared => ({ ...paired, source, judged: paired.pairs.map(judge) })))
+    .filter(({ judged }) => judged.some(({ outcome }) => outcome !== 'same'));
+  const recommended = [fresh, old].map(({ recommendation }) => recommendation?.method).filter((name) => name != null);
+  const found = beyondNoise(moved, recommended);
+  const mayPair =
+    fresh.analysis === 'audit' && changes.some(({ name }) => name === 'data') && old.inputs[0]?.rows === fresh.inputs[0]?.rows;
+  const answer =
+    moved.length === 0
+      ? { headline: `${setupSentence(changes)} No figure changed.`, evidence: [] }
+      : diffAnswer(found, { method: recommended.at(0), isCurrent: !!fresh.recommendation?.method }, setupSentence(changes));
   return review('diff', {
     title: `${before.name} → ${after.name}`,
-    status: OUTCOMES.find((outcome) => tally(counted, outcome) > 0) ?? 'same',
-    verdict: `${setupSentence(changes)} ${moved.length > 0 ? figuresSentence(counted.filter((figure) => listed.includes(figure) || hasIntervals(figure))) : 'No figure changed.'}`,
-    findings: [...reportFindings(old, fresh), ...(moved.length > 0 ? setupFindings(changes) : [])],
-    tables,
+    status: found.at(0)?.outcome ?? OUTCOMES.slice(3).find((outcome) => tally(moved, outcome) > 0) ?? (moved.length > 0 ? 'changed' : 'same'),
+    ...answered({ ...answer, action: mayPair && moved.length > 0 ? USE_COMPARE : undefined }),
+    findings: [...reportFindings(old, fresh, tables), ...(moved.length > 0 ? setupFindings(changes, [old, fresh]) : [])],
+    tables: {
+      setup: setupTable(changes),
+      moved: movedTable(found.filter(({ outcome, table }) => outcome === found[0].outcome || !table.table.detail)),
+      summary: summaryTable(moved),
+      ...Object.fromEntries(moved.map((figure) => [`${figure.source.name}.${figure.name}`, figureTable(figure)])),
+    },
   });
 }

@@ -4,7 +4,9 @@ import { keyText } from './review.js';
 
 /** A side is undefined where its report has no such cell. */
 export interface Pair {
+  /** The newer report's row, if it has one, and the older's. */
   row: Row;
+  earlierRow: Row;
   before: Cell | undefined;
   after: Cell | undefined;
 }
@@ -53,7 +55,7 @@ function pairTable(name: string, before: ReportTable | undefined, after: ReportT
       earlier: (before && own(before.columns, field)) ?? column,
       isNew: !(before && own(before.columns, field)),
       pairs: rows
-        .map(([a, b]) => ({ row: (b ?? a) as Row, before: a && own(a, field), after: b && own(b, field) }))
+        .map(([a, b]) => ({ row: (b ?? a) as Row, earlierRow: (a ?? b) as Row, before: a && own(a, field), after: b && own(b, field) }))
         .filter((pair) => pair.before !== undefined || pair.after !== undefined),
     }));
   return { name, table, columns };
@@ -69,7 +71,7 @@ const TOLERANCE = 2e-7;
 
 /** Whether two stored values are the same but for rounding. */
 export function alike(a: unknown, b: unknown): boolean {
-  if (typeof a === 'number' && typeof b === 'number') {
+  if (typeof a === 'number' && typeof b === 'number' && Number.isFinite(a - b)) {
     return Math.abs(a - b) <= TOLERANCE * Math.max(Math.abs(a), Math.abs(b), 1e-5);
   }
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;

@@ -115,3 +115,6 @@ export function estimateOf(cell: Cell | undefined): (Estimate & { floor?: number
     ...(cell.luck !== undefined && { luck: Number(cell.luck) }),
   };
 }
+
+/** How many independent observations a row's figures rest on, or NaN if it does not say. */
+export const countOf = (row: Row): number => Number(row.people ?? row.n);

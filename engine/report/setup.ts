@@ -17,16 +17,21 @@ const ABSENT = '–';
 const inputText = (input?: ReportInput) =>
   input ? `${input.path ?? 'unsaved data'}, ${plural(input.rows, 'row')}, ${input.sha256.slice(0, 8)}` : ABSENT;
 
+const inputsByName = ({ inputs }: Report) =>
+  new Map(inputs.map((input, i) => [input.option ?? (i === 0 ? 'data' : `data ${i + 1}`), input]));
+
 /** A file counts as changed by its content, since a report that has moved names the same file differently. */
 export function setupChanges(before: Report, after: Report): SetupChange[] {
-  const files = new Set([...after.inputs, ...before.inputs].map(({ option }) => option));
-  const inputs = [...files].flatMap((file): SetupChange[] => {
-    const [was, is] = [before, after].map((report) => report.inputs.find(({ option }) => option === file));
-    if (was?.sha256 === is?.sha256) return [];
-    return [{ kind: 'input', name: file ?? 'data', before: inputText(was), after: inputText(is) }];
+  const [old, fresh] = [before, after].map(inputsByName);
+  const files = new Set([...fresh.keys(), ...old.keys()]);
+  const inputs = [...files].flatMap((name): SetupChange[] => {
+    const [was, is] = [old.get(name), fresh.get(name)];
+    return was?.sha256 === is?.sha256 ? [] : [{ kind: 'input', name, before: inputText(was), after: inputText(is) }];
   });
-  const options = Object.keys({ ...after.options, ...before.options }).flatMap((name): SetupChange[] => {
-    const values = [before, after].map((report) => own(report.options, name));
+  // An option that one release lacks, and that the other records as none, is no change.
+  const settings = ({ options }: Report, name: string) => (own(options, name) === '' ? undefined : own(options, name));
+  const options = Object.keys({ ...after.options, ...before.options }).sort().flatMap((name): SetupChange[] => {
+    const values = [before, after].map((report) => settings(report, name));
     if (files.has(name) || alike(values[0], values[1])) return [];
     const [was, is] = values.map((value) => (value === undefined ? ABSENT : optionText(value)));
     return [{ kind: 'option', name, before: was, after: is }];
@@ -59,30 +64,31 @@ export const onlyReseeded = (changes: SetupChange[]): boolean =>
 
 const INDEPENDENCE = info(
   'assumption',
-  'A report holds no rows, so the two are compared as if their test rows were independent. If they share test rows, ' +
-    'as two versions of a model usually do, their errors mostly move together and this is cautious: a change beyond ' +
-    'noise stands, but one within noise may still be real. Each table is judged as a whole, allowing for the number ' +
-    'of its figures. Noise here is the luck of the test rows: sets that were calibrated on other rows can differ by ' +
-    'more, above all in size, though the model is the same.',
+  'A report holds no rows, so the two are compared as if their rows were independent. Where they share rows this is ' +
+    'cautious: a change beyond noise stands, but one within noise may still be real.',
 );
 const UNEXPLAINED = warning(
   'unexplained-change',
-  'The same data and options gave different figures: a report was edited, or made by another release. ' +
-    'Run "fairset verify" on each.',
+  'The same data and options gave different figures: a report was edited, or made by another release. Verify each.',
+);
+const NO_LUCK = warning(
+  'no-luck',
+  'A report of release 0.1.0 does not say how far other calibration rows would move its figures, so a change here ' +
+    'may be only that. Run its analysis again.',
 );
 const CONFOUNDED = warning(
   'confounded',
   'Both the data and the options changed, so the figures cannot tell which of them made a difference.',
 );
-const RESEEDED = info(
-  'reseeded',
-  'Only the seed changed, so every difference is noise, even where the intervals do not overlap: they allow for ' +
-    'the luck of the test rows, and a seed also decides which rows calibrate.',
-);
+const RESEEDED = info('reseeded', 'Only the seed changed, so every difference is noise.');
 
 /** What a reader must know about a comparison in which figures moved. */
-export function setupFindings(changes: SetupChange[]): Finding[] {
+export function setupFindings(changes: SetupChange[], reports: Report[]): Finding[] {
   if (changes.length === 0) return [UNEXPLAINED, INDEPENDENCE];
   if (onlyReseeded(changes)) return [RESEEDED];
-  return new Set(changes.map(({ kind }) => kind)).size > 1 ? [CONFOUNDED, INDEPENDENCE] : [INDEPENDENCE];
+  return [
+    ...(new Set(changes.map(({ kind }) => kind)).size > 1 ? [CONFOUNDED] : []),
+    ...(reports.some(({ release, calibration }) => calibration && !release) ? [NO_LUCK] : []),
+    INDEPENDENCE,
+  ];
 }

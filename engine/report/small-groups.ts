@@ -1,7 +1,6 @@
 // A gap leaves out the groups that have too few rows. A limit on it must not pass while one of them lies far outside.
-import type { Estimate } from '../core/estimate.js';
-import { atLevel, difference, withLuck } from '../stats/from-intervals.js';
-import { estimateOf, own, type Report, type ReportTable, type Row } from './report.js';
+import { asErratic, atLevel, difference, withLuck } from '../stats/from-intervals.js';
+import { countOf, estimateOf, own, type Report, type ReportTable, type Row } from './report.js';
 import { keyText } from './review.js';
 
 export interface Outlier {
@@ -19,13 +18,6 @@ function measureOf(gap: string, row: Row): string {
   return gap === 'deferralGap' ? 'deferred' : gap.replace(/Gap$/, '');
 }
 
-const countOf = (row: Row) => Number(row.people ?? row.n);
-
-/** A few rows can agree by luck, so a mean of them is taken to be as erratic, row for row, as that of a large group. */
-function asErratic({ value, low, high }: Estimate, rows: number, large: Estimate, largeRows: number): Estimate {
-  const reach = ((large.high - large.low) / 2) * Math.sqrt(largeRows / rows);
-  return { value, low: Math.min(low, value - reach), high: Math.max(high, value + reach) };
-}
 
 /** The small group that lies farthest outside the limit `max` on one cell, if that cell is a gap between groups. */
 export function smallOutlier(report: Report, table: ReportTable, rowIndex: number, gap: string, max: number) {
@@ -45,7 +37,7 @@ export function smallOutlier(report: Report, table: ReportTable, rowIndex: numbe
 
   const candidates = smalls.flatMap((small) =>
     [large[0], large[large.length - 1]].flatMap((other) => {
-      const figure = withLuck({ ...small.figure, ...asErratic(small.figure, small.rows, other.figure, other.rows) });
+      const figure = withLuck(asErratic(small, other));
       const { value, low, high } = atLevel(difference(withLuck(other.figure), figure), 0.05 / (2 * smalls.length));
       const surely = Math.max(low, -high);
       return Math.abs(value) > max && surely > 0 ? [{ small: small.row, other: other.row, surely }] : [];

@@ -43,3 +43,16 @@ export function atLevel({ value, low, high }: Estimate, level: number): Estimate
   const factor = -normalQuantile(level / 2, 0, 1) / Z95;
   return { value, low: value - factor * (value - low), high: value + factor * (high - value) };
 }
+
+/** A figure, and how many independent rows it rests on. */
+export interface Counted<Figure extends Estimate = Estimate> {
+  figure: Figure;
+  rows: number;
+}
+
+/** A few rows can agree by luck, so their figure is taken to be at least as erratic, row for row, as that of many. */
+export function asErratic<Figure extends Estimate>({ figure, rows }: Counted<Figure>, many: Counted): Figure {
+  const least = ((many.figure.high - many.figure.low) / 2) * Math.sqrt(many.rows / rows);
+  if (!Number.isFinite(least)) return figure;
+  return { ...figure, low: Math.min(figure.low, figure.value - least), high: Math.max(figure.high, figure.value + least) };
+}

@@ -1,7 +1,7 @@
 import { randomBinomial, randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { difference } from '../../engine/report/change.js';
+import { difference } from '../../engine/stats/from-intervals.js';
 import { compareReports } from '../../engine/report/diff.js';
 import { reportToJson } from '../../engine/report/json.js';
 import { parseReport } from '../../engine/report/parse.js';
@@ -20,6 +20,7 @@ describe('one figure', () => {
   });
 
   const near = { better: { near: 0.9 } };
+  const coverage = { ...near, unit: 'rate' };
   const endless = { value: 'Infinity', low: 'Infinity', high: 'Infinity' };
   it.each([
     ['worse', around(1, 0.1), around(1.15, 0.1), {}],
@@ -29,6 +30,11 @@ describe('one figure', () => {
     ['better', around(0.8, 0.01), around(0.89, 0.01), near],
     ['worse', around(0.9, 0.01), around(0.97, 0.01), near],
     ['changed', around(0.85, 0.01), around(0.951, 0.01), near],
+    ['worse', around(0.94, 0.02), around(0.84, 0.03), coverage],
+    ['better', around(0.8, 0.01), around(0.97, 0.01), coverage],
+    ['changed', around(0.9, 0.01), around(0.97, 0.01), coverage],
+    ['changed', around(0.97, 0.01), around(0.895, 0.01), coverage],
+    ['within noise', { ...around(1, 0.1), luck: 0.1 }, around(1.2, 0.1), {}],
     ['better', around(5, 0), around(4, 0), {}],
     ['worse', around(5, 1), endless, {}],
     ['better', endless, around(5, 1), {}],

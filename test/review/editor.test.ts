@@ -48,7 +48,7 @@ describeWith(['editor'], 'a review in the editor', () => {
     expect(older).not.toBe(frame);
     for (const side of [older, frame]) await side.locator('.chart .point').first().waitFor({ state: 'attached' });
     expect(await older.getByRole('button', { name: 'Rerun' }).count()).toBe(0);
-    await frame.getByText(/Against model.fairset.json \(index\).*Size gap \(marginal\) is worse/).waitFor();
+    await frame.getByText(/Against model.fairset.json \(index\).*the newer report is worse in/).waitFor();
 
     await press('Compare');
     frame = await editor.findFrame('Before and after');

@@ -2,7 +2,8 @@
 import type { ReportTable } from '../../engine/report/report.js';
 import { dots, heading, nameOf, note, selector, sideBySide, table, type View } from '../index.js';
 
-const MOST_CHARTS = 6;
+const MOST_CHARTS = 2;
+const MOST_ROWS = 24;
 const UNREMARKABLE = new Set(['within noise', 'same']);
 
 function beforeAndAfter(figure: ReportTable) {
@@ -22,21 +23,21 @@ function beforeAndAfter(figure: ReportTable) {
   return dots(drawn, { title, by: 'row', value: ['before', 'after'], axis: title.slice(title.lastIndexOf(': ') + 2) });
 }
 
-const view: View = ({ tables: { setup, summary, ...figures } }) => {
-  const main = Object.values(figures).filter(({ detail }) => !detail);
+const has = ({ rows }: ReportTable, wanted: string) => rows.some(({ outcome }) => outcome === wanted);
+
+const view: View = ({ tables: { setup, moved, summary, ...figures } }) => {
+  const all = Object.values(figures);
+  const gravestFirst = ['worse', 'better', 'within noise'].flatMap((outcome) => all.filter((one) => has(one, outcome)));
+  const main = [...new Set(gravestFirst)].filter(({ rows }) => rows.length <= MOST_ROWS).slice(0, MOST_CHARTS);
   const choices = Object.entries(figures).map(([value, { title }]) => ({ value, label: title }));
-  const worst = choices.find(({ value }) => figures[value].rows.some(({ outcome }) => outcome === 'worse'));
-  const oneFigure = (name: string) => [
-    table(figures[name]),
-    !main.slice(0, MOST_CHARTS).includes(figures[name]) && beforeAndAfter(figures[name]),
-  ];
+  const oneFigure = (name: string) => [table(figures[name]), !main.includes(figures[name]) && beforeAndAfter(figures[name])];
   return [
     table(setup),
-    main.length > 0 && heading('Before and after'),
+    sideBySide(...main.map(beforeAndAfter)),
     main.length > 0 && note('Lines are 95% intervals. A row with no word after its name is the same or within noise.'),
-    sideBySide(...main.slice(0, MOST_CHARTS).map(beforeAndAfter)),
+    table(moved),
     choices.length > 0 && heading('Figure by figure'),
-    selector('Figure', choices, oneFigure, worst?.value),
+    selector('Figure', choices, oneFigure, choices.find(({ value }) => has(figures[value], 'worse'))?.value),
     table(summary),
   ];
 };
