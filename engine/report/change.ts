@@ -84,7 +84,9 @@ function movesOf({ pairs, column, earlier }: PairedColumn): [Pair, Move][] {
   );
   const spreadOf = ({ figure, rows }: Side) => (figure.high - figure.low) * Math.sqrt(rows);
   type Side = NonNullable<(typeof sides)[number][number]>;
-  const many = sides.flat().filter((side): side is Side => !!side && side.rows >= FEW_ROWS && spreadOf(side) < Infinity);
+  const many = sides
+    .flat()
+    .filter((side): side is Side => !!side && side.rows >= FEW_ROWS && spreadOf(side) < Infinity);
   const typical = many.sort((a, b) => spreadOf(a) - spreadOf(b)).at(many.length >> 1);
   // A rate's interval is honest however few its rows are. A mean's is not.
   const widened = (side: Side) =>
@@ -101,13 +103,18 @@ function unjudged({ before, after }: Pair): Judged {
   if (before === undefined) return { outcome: 'added', change: null };
   if (after === undefined) return { outcome: 'removed', change: null };
   if (alike(before, after)) return { outcome: 'same', change: null };
-  return { outcome: 'differs', change: typeof before === 'number' && typeof after === 'number' ? after - before : null };
+  return {
+    outcome: 'differs',
+    change: typeof before === 'number' && typeof after === 'number' ? after - before : null,
+  };
 }
 
 /** The methods that made another discrete choice on their tuning rows, such as other clusters. No interval covers that. */
 export function rechosen(tables: PairedTable[]): Set<unknown> {
   const choices = tables.find(({ name }) => name === 'methods')?.columns.find(({ name }) => name === 'choice');
-  const changed = choices?.pairs.filter(({ before, after }) => before !== undefined && after !== undefined && before !== after);
+  const changed = choices?.pairs.filter(
+    ({ before, after }) => before !== undefined && after !== undefined && before !== after,
+  );
   return new Set(changed?.map(({ row }) => row.method));
 }
 

@@ -23,7 +23,11 @@ const lowerFirst = (title: string) => title.replace(/^\p{Lu}(?!\p{Lu})/u, (lette
 
 function groupsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
   const groups = new Map<unknown, Item[]>();
-  for (const item of items) groups.set(keyOf(item), groups.get(keyOf(item)) ?? []).get(keyOf(item))!.push(item);
+  for (const item of items)
+    groups
+      .set(keyOf(item), groups.get(keyOf(item)) ?? [])
+      .get(keyOf(item))!
+      .push(item);
   return [...groups.values()];
 }
 
@@ -34,20 +38,37 @@ function lineFor(moves: Found[]): string {
   const [was, is] = [formatCell(pair.before, figure.earlier), formatCell(pair.after, figure.column)];
   const verb = estimateOf(pair.after)!.value > estimateOf(pair.before)!.value ? 'rose' : 'fell';
   const rowName = ({ pair: { row }, table }: Found) =>
-    table.table.keys.filter((key) => key !== 'method' || row.method !== pair.row.method).map((key) => keyText(row[key])).join(', ');
-  const also = others.length > 0 ? ` Likewise for ${listOf(others.map((other) => quoted(rowName(other))), 3)}.` : '';
+    table.table.keys
+      .filter((key) => key !== 'method' || row.method !== pair.row.method)
+      .map((key) => keyText(row[key]))
+      .join(', ');
+  const also =
+    others.length > 0
+      ? ` Likewise for ${listOf(
+          others.map((other) => quoted(rowName(other))),
+          3,
+        )}.`
+      : '';
   return `${namedMove(first)} ${outcome === 'changed' ? '' : `is ${outcome}: it `}${verb} from ${was} to ${is}.${also}`;
 }
 
 /** One column of each table before a second of any, so that no table's regression goes unnamed for another's. */
 function linesFor(moves: Found[]): string[] {
   const byTable = groupsOf(moves, ({ table }) => table).map((own) => groupsOf(own, ({ figure }) => figure));
-  return [...byTable.map(([first]) => first), ...byTable.flatMap((columns) => columns.slice(1))].slice(0, MOST_LINES).map(lineFor);
+  return [...byTable.map(([first]) => first), ...byTable.flatMap((columns) => columns.slice(1))]
+    .slice(0, MOST_LINES)
+    .map(lineFor);
 }
 
 /** One column's moves in a few words: "set size", "coverage of women" or "coverage by class". */
 function kindOf(moves: Found[]): string {
-  const [{ table: { table }, figure, pair }] = moves;
+  const [
+    {
+      table: { table },
+      figure,
+      pair,
+    },
+  ] = moves;
   const [title, keys] = [lowerFirst(figure.column.title), table.keys.filter((key) => key !== 'method')];
   if (keys.length === 0) return title;
   if (moves.length === 1) return `${title} of ${quoted(keys.map((key) => keyText(pair.row[key])).join(', '))}`;
@@ -56,25 +77,36 @@ function kindOf(moves: Found[]): string {
 
 function summaryOf(moves: Found[]): string {
   const clauses = (['worse', 'better'] as const).flatMap((outcome) => {
-    const kinds = groupsOf(moves.filter((move) => move.outcome === outcome), ({ figure }) => figure.column.title).map((alike) =>
-      kindOf(alike.filter(({ figure }) => figure === alike[0].figure)),
-    );
+    const kinds = groupsOf(
+      moves.filter((move) => move.outcome === outcome),
+      ({ figure }) => figure.column.title,
+    ).map((alike) => kindOf(alike.filter(({ figure }) => figure === alike[0].figure)));
     return kinds.length > 0 ? [`${outcome} in ${listOf(kinds, 4)}`] : [];
   });
   if (clauses.length > 0) return `the newer report is ${clauses.join(', and ')}`;
-  return moves.length > 0 ? `${plural(moves.length, 'figure')} moved, none for better or worse` : 'no figure moved by more than noise';
+  return moves.length > 0
+    ? `${plural(moves.length, 'figure')} moved, none for better or worse`
+    : 'no figure moved by more than noise';
 }
 
 /** `found` has the gravest first. `method` is recommended by the newer report, or else was by the older. */
-export function diffAnswer(found: Found[], { method, isCurrent }: { method?: string; isCurrent: boolean }, setup: string): Answer {
+export function diffAnswer(
+  found: Found[],
+  { method, isCurrent }: { method?: string; isCurrent: boolean },
+  setup: string,
+): Answer {
   const isLeading = ({ pair: { row } }: Found) => method === undefined || row.method === method;
   const [leading, others] = [found.filter(isLeading), found.filter((move) => !isLeading(move))];
   const having = (moves: Found[], wanted: Outcome) => moves.filter(({ outcome }) => outcome === wanted);
 
-  const subject = method === undefined || found.length === 0 ? '' : `with ${method}, ${isCurrent ? 'the recommended method' : 'which was recommended'}, `;
+  const subject =
+    method === undefined || found.length === 0
+      ? ''
+      : `with ${method}, ${isCurrent ? 'the recommended method' : 'which was recommended'}, `;
   const opening = `${subject}${summaryOf(leading)}.`;
   const elsewhere = having(others, 'worse').length;
-  const rest = elsewhere > 0 ? ` Elsewhere, ${count(elsewhere)} ${elsewhere > 1 ? 'figures are' : 'figure is'} worse.` : '';
+  const rest =
+    elsewhere > 0 ? ` Elsewhere, ${count(elsewhere)} ${elsewhere > 1 ? 'figures are' : 'figure is'} worse.` : '';
   const lines = [
     ...linesFor(having(leading, 'worse')),
     ...linesFor(having(leading, 'better')).slice(0, 1),

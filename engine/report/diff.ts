@@ -134,21 +134,35 @@ export function compareReports(before: Named, after: Named): Review<Outcome> {
   const [changes, tables] = [setupChanges(old, fresh), pairTables(old, fresh)];
   const judge = judgeTables(tables, onlyReseeded(changes));
   const moved = tables
-    .flatMap((source) => source.columns.map((paired): Compared => ({ ...paired, source, judged: paired.pairs.map(judge) })))
+    .flatMap((source) =>
+      source.columns.map((paired): Compared => ({ ...paired, source, judged: paired.pairs.map(judge) })),
+    )
     .filter(({ judged }) => judged.some(({ outcome }) => outcome !== 'same'));
   const recommended = [fresh, old].map(({ recommendation }) => recommendation?.method).filter((name) => name != null);
   const found = beyondNoise(moved, recommended);
   const mayPair =
-    fresh.analysis === 'audit' && changes.some(({ name }) => name === 'data') && old.inputs[0]?.rows === fresh.inputs[0]?.rows;
+    fresh.analysis === 'audit' &&
+    changes.some(({ name }) => name === 'data') &&
+    old.inputs[0]?.rows === fresh.inputs[0]?.rows;
   const answer =
     moved.length === 0
       ? { headline: `${setupSentence(changes)} No figure changed.`, evidence: [] }
-      : diffAnswer(found, { method: recommended.at(0), isCurrent: !!fresh.recommendation?.method }, setupSentence(changes));
+      : diffAnswer(
+          found,
+          { method: recommended.at(0), isCurrent: !!fresh.recommendation?.method },
+          setupSentence(changes),
+        );
   return review('diff', {
     title: `${before.name} → ${after.name}`,
-    status: found.at(0)?.outcome ?? OUTCOMES.slice(3).find((outcome) => tally(moved, outcome) > 0) ?? (moved.length > 0 ? 'changed' : 'same'),
+    status:
+      found.at(0)?.outcome ??
+      OUTCOMES.slice(3).find((outcome) => tally(moved, outcome) > 0) ??
+      (moved.length > 0 ? 'changed' : 'same'),
     ...answered({ ...answer, action: mayPair && moved.length > 0 ? USE_COMPARE : undefined }),
-    findings: [...reportFindings(old, fresh, tables), ...(moved.length > 0 ? setupFindings(changes, [old, fresh]) : [])],
+    findings: [
+      ...reportFindings(old, fresh, tables),
+      ...(moved.length > 0 ? setupFindings(changes, [old, fresh]) : []),
+    ],
     tables: {
       setup: setupTable(changes),
       moved: movedTable(found.filter(({ outcome, table }) => outcome === found[0].outcome || !table.table.detail)),

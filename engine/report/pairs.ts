@@ -55,7 +55,12 @@ function pairTable(name: string, before: ReportTable | undefined, after: ReportT
       earlier: (before && own(before.columns, field)) ?? column,
       isNew: !(before && own(before.columns, field)),
       pairs: rows
-        .map(([a, b]) => ({ row: (b ?? a) as Row, earlierRow: (a ?? b) as Row, before: a && own(a, field), after: b && own(b, field) }))
+        .map(([a, b]) => ({
+          row: (b ?? a) as Row,
+          earlierRow: (a ?? b) as Row,
+          before: a && own(a, field),
+          after: b && own(b, field),
+        }))
         .filter((pair) => pair.before !== undefined || pair.after !== undefined),
     }));
   return { name, table, columns };

@@ -30,12 +30,14 @@ export function setupChanges(before: Report, after: Report): SetupChange[] {
   });
   // An option that one release lacks, and that the other records as none, is no change.
   const settings = ({ options }: Report, name: string) => (own(options, name) === '' ? undefined : own(options, name));
-  const options = Object.keys({ ...after.options, ...before.options }).sort().flatMap((name): SetupChange[] => {
-    const values = [before, after].map((report) => settings(report, name));
-    if (files.has(name) || alike(values[0], values[1])) return [];
-    const [was, is] = values.map((value) => (value === undefined ? ABSENT : optionText(value)));
-    return [{ kind: 'option', name, before: was, after: is }];
-  });
+  const options = Object.keys({ ...after.options, ...before.options })
+    .sort()
+    .flatMap((name): SetupChange[] => {
+      const values = [before, after].map((report) => settings(report, name));
+      if (files.has(name) || alike(values[0], values[1])) return [];
+      const [was, is] = values.map((value) => (value === undefined ? ABSENT : optionText(value)));
+      return [{ kind: 'option', name, before: was, after: is }];
+    });
   return [...inputs, ...options];
 }
 

@@ -18,7 +18,6 @@ function measureOf(gap: string, row: Row): string {
   return gap === 'deferralGap' ? 'deferred' : gap.replace(/Gap$/, '');
 }
 
-
 /** The small group that lies farthest outside the limit `max` on one cell, if that cell is a gap between groups. */
 export function smallOutlier(report: Report, table: ReportTable, rowIndex: number, gap: string, max: number) {
   const [groups, gapRow] = [own(report.tables, 'groups'), table.rows[rowIndex]];

@@ -54,5 +54,9 @@ export interface Counted<Figure extends Estimate = Estimate> {
 export function asErratic<Figure extends Estimate>({ figure, rows }: Counted<Figure>, many: Counted): Figure {
   const least = ((many.figure.high - many.figure.low) / 2) * Math.sqrt(many.rows / rows);
   if (!Number.isFinite(least)) return figure;
-  return { ...figure, low: Math.min(figure.low, figure.value - least), high: Math.max(figure.high, figure.value + least) };
+  return {
+    ...figure,
+    low: Math.min(figure.low, figure.value - least),
+    high: Math.max(figure.high, figure.value + least),
+  };
 }

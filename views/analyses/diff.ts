@@ -30,7 +30,10 @@ const view: View = ({ tables: { setup, moved, summary, ...figures } }) => {
   const gravestFirst = ['worse', 'better', 'within noise'].flatMap((outcome) => all.filter((one) => has(one, outcome)));
   const main = [...new Set(gravestFirst)].filter(({ rows }) => rows.length <= MOST_ROWS).slice(0, MOST_CHARTS);
   const choices = Object.entries(figures).map(([value, { title }]) => ({ value, label: title }));
-  const oneFigure = (name: string) => [table(figures[name]), !main.includes(figures[name]) && beforeAndAfter(figures[name])];
+  const oneFigure = (name: string) => [
+    table(figures[name]),
+    !main.includes(figures[name]) && beforeAndAfter(figures[name]),
+  ];
   return [
     table(setup),
     sideBySide(...main.map(beforeAndAfter)),

@@ -1,8 +1,7 @@
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../../core/problem.js';
 import type { ReportInput } from '../../report/report.js';
-import { fileBytes, fileVersion } from '../../tables/bytes.js';
+import { hashInput, inputVersion, rootOf } from '../../tables/parts.js';
 import { inputPaths, type Outcome } from '../outcome.js';
 import { placeOf } from './project.js';
 
@@ -14,12 +13,11 @@ const hashes = new Map<string, { version: string; sha256: string }>();
 async function stateOf({ path, sha256 }: ReportInput, folder: string, project: string): Promise<InputState> {
   if (path === null) return 'unsaved';
   const file = resolve(folder, path);
-  const place = await placeOf(file, project);
+  const place = await placeOf(rootOf(file), project);
   if (place !== 'inside') return place;
-  const stats = await stat(file);
-  if (!stats.isFile()) return 'missing';
-  const version = fileVersion(stats);
-  if (hashes.get(file)?.version !== version) hashes.set(file, { version, sha256: await fileBytes(file).sha256() });
+  const version = await inputVersion(file);
+  if (version === '') return 'missing';
+  if (hashes.get(file)?.version !== version) hashes.set(file, { version, sha256: await hashInput(file) });
   return hashes.get(file)?.sha256 === sha256 ? 'unchanged' : 'changed';
 }
 
