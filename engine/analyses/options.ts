@@ -60,7 +60,11 @@ export const rowRoles = {
   banded: columnOption('Banded column', 'The group column to cut into bands, where several hold numbers.'),
   split: columnOption('Split', 'The column that says which rows are for tuning, calibration and test.'),
   unit: columnOption('Unit', 'The column that names the person, where one person has several rows.'),
-  time: columnOption('Time', 'The column that holds the time, which is then no group and no feature.'),
+  time: columnOption(
+    'Time',
+    "The column that holds each row's time. Audits then also calibrate on earlier rows and test on later ones.",
+    { off: '' },
+  ),
   calibration: about(
     z.string().optional(),
     'Calibration file',

@@ -1,5 +1,7 @@
 // The one path of sets and of intervals: split the rows, fit methods, apply them to the test rows, and measure.
 import { Part } from '../core/columns.js';
+import { mention } from '../core/mention.js';
+import { InputError } from '../core/problem.js';
 import { pick, pickCodes, range } from '../stats/arrays.js';
 import { gapReach } from '../stats/gap.js';
 import type { Grouping } from '../stats/summary.js';
@@ -17,6 +19,9 @@ export interface Dataset {
   groupCount: number;
   units?: Int32Array;
   parts?: Uint8Array;
+  weights?: Float64Array;
+  /** Folds take alike shares of each of these. */
+  strata?: Int32Array;
 }
 
 export interface SplitSettings extends Settings {
@@ -65,8 +70,10 @@ export abstract class Experiment<
   /** No rows were given for tuning, so whatever needs them takes them from the calibration rows. */
   readonly borrowsTuningRows: boolean;
   readonly test: Rows;
-  /** The groups and people of the test rows. */
+  /** The groups, people and weights of the test rows. */
   readonly grouping: Grouping;
+  /** Every labelled row that is not set aside. */
+  readonly rowsInUse: () => Int32Array;
 
   private readonly isFolded: boolean;
   private borrowed?: Split;
@@ -79,18 +86,19 @@ export abstract class Experiment<
     isLabelled: (row: number) => boolean,
     { split, alwaysTunes }: { split?: Split; alwaysTunes?: boolean },
   ) {
-    const { groups, parts, units, groupCount } = data;
+    const { groups, parts, units, weights, groupCount } = data;
     const { seed, resplit, folds = 1 } = settings;
-    const usable = (row: number) => isLabelled(row) && parts?.[row] !== Part.unused;
+    const usable = (row: number) => isLabelled(row) && parts?.[row] !== Part.unused && (!weights || weights[row] > 0);
+    this.rowsInUse = () => range(groups.length).filter(usable);
     this.isFolded = !split && folds > 1;
-    const all = this.isFolded && range(groups.length).filter(usable);
+    const all = this.isFolded && this.rowsInUse();
     const given = all
       ? splitOf(all, all, seed, units)
       : (split ?? splitRows(groups.length, seed, { parts: resplit ? undefined : parts, units, usable }));
     this.borrowsTuningRows = given.tuning.length === 0;
     this.split = alwaysTunes ? withTuningRows(given, seed, units) : given;
     this.test = this.rowsOf(given.test);
-    this.grouping = { codes: this.test.groups, count: groupCount, units: this.test.units };
+    this.grouping = { codes: this.test.groups, count: groupCount, units: this.test.units, weights: this.test.weights };
   }
 
   /** The same rows and methods under other settings, split afresh unless `split` is given. */
@@ -108,6 +116,10 @@ export abstract class Experiment<
   }
 
   fit(name: Name, changes: Partial<Takes> = {}): Fit<Name, Learns> {
+    if (this.data.weights && this.methods[name].unweighted) {
+      const message = `${name} has no weighted form that keeps its promise. Leave it out of ${mention('methods')}, or add ${mention('weight', '')}.`;
+      throw new InputError('method-takes-no-weights', message);
+    }
     const settings = { ...this.settings, ...changes };
     const training = this.training(name);
     const folds = this.foldsOf()?.map((fold) => fold.fit(name, changes));
@@ -202,14 +214,19 @@ export abstract class Experiment<
   }
 
   protected rowsOf(index: Int32Array): Rows {
-    const { groups, units } = this.data;
-    return { index, groups: pickCodes(groups, index), units: units && pick(units, index) };
+    const { groups, units, weights } = this.data;
+    return {
+      index,
+      groups: pickCodes(groups, index),
+      units: units && pick(units, index),
+      weights: weights && pick(weights, index),
+    };
   }
 
   private foldsOf(): this[] | undefined {
     if (!this.isFolded) return undefined;
     const { settings, data, test } = this;
-    this.folds ??= foldSplits(test.index, settings.folds!, settings.seed, data.units).map((split) =>
+    this.folds ??= foldSplits(test.index, settings.folds!, settings.seed, data.units, data.strata).map((split) =>
       this.redo(settings, split),
     );
     return this.folds;

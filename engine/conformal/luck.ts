@@ -9,7 +9,7 @@ import { streamKey, uniformAt } from '../stats/random.js';
 import type { Grouping } from '../stats/summary.js';
 import { type Fitted, usesGroup } from './apply/calibration.js';
 import type { LabelledRows, ScoredRows } from './rows.js';
-import { conformalRank, valueAtWeight } from './threshold.js';
+import { conformalRank, rowsBehind, valueAtWeight } from './threshold.js';
 
 /** Thresholds of classes err independently, so they are moved in so many separate batches. */
 const BATCHES = 6;
@@ -66,15 +66,14 @@ interface Pool {
  * threshold: the interval then goes on past the largest score, and comes down from a threshold that is infinite.
  */
 function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, reach: number, byGroup: boolean) {
-  let [total, squares, below, atMost] = [0, 0, 0, 0];
+  let [total, below, atMost] = [0, 0, 0];
   for (let i = 0; i < scores.length; i++) {
     const weight = weights ? weights[i] : 1;
     total += weight;
-    squares += weight * weight;
     below += weight * +(scores[i] < threshold);
     atMost += weight * +(scores[i] <= threshold);
   }
-  const n = total && Math.round(total ** 2 / squares);
+  const n = rowsBehind({ scores, weights }, threshold);
   const scoreAt = (rank: number) =>
     weights ? valueAtWeight(scores, weights, (total * (rank - 0.5)) / n) : kthSmallest(scores, rank);
   if (!Number.isFinite(threshold)) {

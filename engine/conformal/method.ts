@@ -31,6 +31,8 @@ export interface Method<Learns = Training, Takes = Settings, Batch = unknown> {
   /** What rows get whose group calibration did not see, if not an infinite threshold. */
   unseenGroup?: string;
   needsTuning?: true;
+  /** It cannot take sample weights. Every other method must give them to its thresholds. */
+  unweighted?: true;
   fit(training: Learns, settings: Takes): Fitted;
   /** For a method that compares each new row with the calibration rows themselves, and so cannot be exported. */
   ruleFor?(fitted: Fitted, batch: Batch, training: Learns, settings: Settings): Rule;

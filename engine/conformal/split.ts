@@ -71,15 +71,23 @@ export function withTuningRows(split: Split, seed: number, units?: Int32Array): 
 }
 
 /** Each of `rows` is tested in one split, against all the other folds (Vovk 2015, "Cross-conformal predictors"). */
-export function foldSplits(rows: Int32Array, folds: number, seed: number, units?: Int32Array): Split[] {
-  const pieces = dealRows(rows, new Array<number>(folds).fill(1 / folds), seed, units);
-  return pieces
-    .filter((test) => test.length > 0)
-    .map((test) => {
-      const tested = new Set(test);
-      const others = rows.filter((row) => !tested.has(row));
-      return splitOf(others, test, seed, units);
-    });
+export function foldSplits(
+  rows: Int32Array,
+  folds: number,
+  seed: number,
+  units?: Int32Array,
+  strata?: Int32Array,
+): Split[] {
+  const order = shuffle(rows.slice(), seededRandom(seed, 'folds'));
+  if (strata) order.sort((a, b) => strata[a] - strata[b]);
+  const personOf = (row: number) => (units ? units[row] : row);
+  const foldOf = new Int32Array(units?.length ?? (rows.at(-1) ?? 0) + 1).fill(-1);
+  let dealt = 0;
+  for (const row of order) if (foldOf[personOf(row)] < 0) foldOf[personOf(row)] = dealt++ % folds;
+  return Array.from({ length: Math.min(folds, dealt) }, (_, fold) => {
+    const [others, test] = [false, true].map((side) => rows.filter((row) => (foldOf[personOf(row)] === fold) === side));
+    return splitOf(others, test, seed, units);
+  });
 }
 
 /** A split with no tuning rows of its own. */

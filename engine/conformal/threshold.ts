@@ -1,6 +1,7 @@
 // The split conformal threshold (Vovk, Gammerman and Shafer 2005), which every method shares.
 import { sum, valuesByCode } from '../stats/arrays.js';
 import { kthSmallest } from '../stats/quantile.js';
+import { effectiveCount, summarise } from '../stats/summary.js';
 
 /** ⌈(n + 1)(1 − α)⌉. The slack keeps rounding from moving it: n = 9 at α = 0.7 is 3, not 4. */
 export const conformalRank = (n: number, alpha: number): number =>
@@ -51,4 +52,17 @@ export function thresholdsByKey(
 ): number[] {
   const weightsByKey = weights && valuesByCode(weights, keys, keyCount);
   return valuesByCode(scores, keys, keyCount).map((own, key) => threshold(own, alpha, weightsByKey?.[key]));
+}
+
+/** How many rows of equal weight would set this threshold as surely. Heavy rows near or past it leave few. */
+export function rowsBehind(
+  { scores, weights }: { scores: Float64Array; weights?: Float64Array },
+  limit: number,
+): number {
+  if (!weights || scores.length === 0) return scores.length;
+  const summary = summarise(
+    scores.map((score) => +(score <= limit)),
+    { weights },
+  );
+  return Math.round(Math.min(summary.n, effectiveCount(summary)));
 }

@@ -124,3 +124,11 @@ export const readTimes = (table: Table, column: string): Promise<Times> =>
   remember(table, 'times', [column], () =>
     (holdsNumbers(table, column) ? readNumberTimes : readTextTimes)(table, column),
   );
+
+/** Writes a time as a person would: a date, with the time of day if the rows span under a month. */
+export function timeWriter({ values, calendar }: Times, column: string): (time: number) => string {
+  if (!calendar) return (time) => `${column} ${time}`;
+  const span = values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
+  const length = span > 30 * 24 * 3600 * 1000 ? 10 : 19;
+  return (time) => new Date(time).toISOString().slice(0, length).replace('T', ' ');
+}

@@ -43,3 +43,8 @@ export const widthGapColumn = column(
   'The largest mean width of any group minus the smallest.',
   'lower',
 );
+export const effectiveColumn = column(
+  'Effective size',
+  'count',
+  'How many rows of equal weight the weighted ones are worth.',
+);

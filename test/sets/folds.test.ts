@@ -44,10 +44,8 @@ it('keeps tuning, calibration and test rows apart, in each fold and in the store
 });
 
 describe('over simulated studies of alike groups', () => {
-  const methods = METHOD_NAMES.filter(
-    (name) => METHODS[name].covers !== 'nothing' && !METHODS[name].needsFeatures && !METHODS[name].needsGroup,
-  );
-  const runs = seeds(100).map((seed) => {
+  const methods = METHOD_NAMES.filter((name) => METHODS[name].covers !== 'nothing' && !METHODS[name].needsFeatures);
+  const runs = seeds(400).map((seed) => {
     const data = simulate({ rows: 400, classes: 4, groups: 1, seed });
     const experiment = experimentOn(
       { ...data, groups: range(400).map((row) => row % 2), groupCount: 2 },

@@ -3,7 +3,7 @@ import { info } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { count, quoted } from '../../core/words.js';
 import { measure } from '../../conformal/measure.js';
-import { pick, range } from '../../stats/arrays.js';
+import { pick, range, sum } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import { isShortOverall } from '../../stats/shortfall.js';
 import { summarise } from '../../stats/summary.js';
@@ -19,23 +19,25 @@ import { sizeVerdict } from './verdict.js';
 
 const METHOD = 'given';
 
-/** The audit of sets that another tool made. Nothing is calibrated, so every row that is not set aside is a test row. */
-export async function auditGivenSets(inputs: Inputs, options: AuditOptions & { sets: string }): Promise<Result> {
+/** The audit of sets that another tool made, or of tallies of them. Nothing is calibrated, so every row that is not set aside is a test row. */
+export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Promise<Result> {
   const { alpha, seed, minGroup } = options;
-  const { table, groups, parts, units, labels, classes, sizes, covered, roles, findings } = await readSets(
-    inputs,
-    options,
+  const read = await readSets(inputs, options, [], { weight: true });
+  const { table, groups, parts, labels, classes, sizes, covered, roles, findings } = read;
+  const times = read.counts ?? read.weights;
+  const rows = range(labels.length).filter(
+    (row) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test) && times?.[row] !== 0,
   );
-  const rows = range(labels.length).filter((row) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test));
   if (rows.length === 0) throw new InputError('too-few-rows', `${table.name} has no labelled test rows to audit.`);
 
-  const grouping = groupingOf({ groups, units }, rows);
+  const grouping = groupingOf(read, rows);
   const counts = { sizes: Uint16Array.from(pick(sizes, rows)), covered: pick(covered, rows) };
   const sets = { name: METHOD, counts, ...measure(counts, grouping, options) };
   const test = { grouping, groupNames: groups.levels, labels: pick(labels, rows), classNames: classes, alpha };
   const named = { names: groups.levels, columns: roles.group };
   const byClass = classTables([sets], test);
-  const scope = `The sets in ${quoted(roles.sets)} are audited as they are, on ${count(rows.length)} of ${count(labels.length)} rows. No option about methods, scores or repeats applies: for those, audit the probabilities.`;
+  const all = summarise(counts.covered, grouping);
+  const scope = `The sets ${roles.sets ? `in ${quoted(roles.sets)}` : 'that were tallied'} are audited as they are, on ${count(all.rows)} of ${count(read.counts ? sum(read.counts) : labels.length)} rows${all.weighted ? `, which by their weights have an effective sample size of ${count(all.n)}` : ''}. No option about methods, scores or repeats applies: for those, audit the probabilities.`;
   return {
     verdict: [sizeVerdict(METHOD, sets, named), groupShortfall(sets, named, alpha)].filter(Boolean).join(' '),
     recommendation: {
@@ -46,12 +48,7 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions & { s
     findings: [
       ...findings.filter(({ code }) => code !== 'random-split'),
       info('given-sets', scope),
-      ...shortfallFindings(
-        sets,
-        named,
-        alpha,
-        isShortOverall({ summary: summarise(counts.covered, grouping) }, 1 - alpha),
-      ),
+      ...shortfallFindings(sets, named, alpha, isShortOverall({ summary: all }, 1 - alpha)),
       ...groupFindings(groups.levels, sets.sizeByGroup, minGroup),
       ...byClass.findings,
     ],

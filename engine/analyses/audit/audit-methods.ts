@@ -1,11 +1,13 @@
 import { targetOf } from '../../core/words.js';
 import { METHODS } from '../../conformal/methods/index.js';
+import { sizeColumn } from '../../report/columns.js';
 import { describeGap } from '../../report/format.js';
 import type { Result } from '../../report/report.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
 import { groupFindings } from '../group-findings.js';
 import { standAlone } from '../shared/calibration.js';
+import { testOnLater } from '../shared/later.js';
 import { prepareSets } from '../shared/prepare-sets.js';
 import type { AuditOptions } from './audit.js';
 import type { TestRows } from './audited.js';
@@ -25,6 +27,7 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const prepared = await prepareSets(inputs, given, {
     withFeatures: methods.some((name) => METHODS[name].needsFeatures),
     sampling: true,
+    time: true,
   });
   const { predictions, experiment, grouping, options } = prepared;
   const { alpha, strength, alphas, repeats } = options;
@@ -78,21 +81,32 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
       : `${choice.name} cuts the size gap to ${describeGap(choice.sizeGap!.gap, 'labels')}, for ${sizeCost(choice, marginal)}.`;
   const fitted = Object.fromEntries(fits.map((fit) => [fit.name, fit.fitted]));
   const { classes } = predictions;
+  const later = testOnLater(experiment, predictions, [choice.name, 'marginal'], { size: sizeColumn });
   return {
-    verdict: [sizeVerdict('marginal', marginal, named), groupShortfall(marginal, named, alpha), remedy]
+    verdict: [sizeVerdict('marginal', marginal, named), groupShortfall(marginal, named, alpha), later.evidence, remedy]
       .filter(Boolean)
       .join(' '),
-    recommendation: { method: choice.name, text },
+    recommendation: { method: choice.name, text: [text, later.action].filter(Boolean).join(' ') },
     options,
     findings: [
       ...prepared.findings,
       ...shortfallFindings(marginal, named, alpha, !isCovering(marginal, alpha)),
       ...groupFindings(groupNames, marginal.sizeByGroup, options.minGroup),
+      ...later.findings,
       ...byClass.findings,
       ...methodFindings(audited, marginal, prepared),
     ],
     guarantees: methods.map((method) => ({ method, text: METHODS[method].guarantee(targetOf(alpha)) })),
-    tables,
-    calibration: standAlone({ classes, groups: groupNames, score: experiment.scorer.spec, methods: fitted }, options),
+    tables: { ...tables, ...later.tables },
+    calibration: standAlone(
+      {
+        classes,
+        groups: groupNames,
+        score: experiment.scorer.spec,
+        scoreCells: predictions.scoreCells,
+        methods: fitted,
+      },
+      options,
+    ),
   };
 }

@@ -23,6 +23,9 @@ const options = z.strictObject({
   ...others,
   ...samplingOptions,
   sets: columnOption('Sets', 'A column of sets that another tool made, to audit as they are.'),
+  count: columnOption('Count', 'For a table of tallies: the column that says how many rows each line stands for.', {
+    off: '',
+  }),
   ...methodOptions,
   alphas: about(
     z.array(fraction).max(20).optional(),
@@ -50,8 +53,8 @@ export default defineAnalysis({
     'audit samples/wages.csv --group parttime --out wages.fairset.json',
   ],
   options,
-  async run(inputs, { sets, ...options }, context) {
-    if (sets === undefined) return auditMethods(inputs, options, context);
-    return (await import('./audit-given.js')).auditGivenSets(inputs, { ...options, sets });
+  async run(inputs, { sets, count, ...options }, context) {
+    if (sets === undefined && !count) return auditMethods(inputs, options, context);
+    return (await import('./audit-given.js')).auditGivenSets(inputs, { ...options, sets, count });
   },
 });

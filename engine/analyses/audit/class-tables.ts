@@ -26,7 +26,7 @@ function macroCoverage(classes: Summary[]): Estimate {
 }
 
 export function classTables(audited: MeasuredSets[], { labels, classNames, grouping, alpha }: TestRows) {
-  const byClass = { codes: labels, count: classNames.length, units: grouping.units };
+  const byClass = { ...grouping, codes: labels, count: classNames.length };
   const methods = audited.map(({ name: method, counts }) => {
     const sizes = summariseByGroup(counts.sizes, byClass);
     const seen = summariseByGroup(counts.covered, byClass)

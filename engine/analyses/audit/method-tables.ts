@@ -3,11 +3,13 @@ import type { SetSizes } from '../../conformal/apply/count.js';
 import type { Estimate } from '../../core/estimate.js';
 import { METHODS, type MethodName } from '../../conformal/methods/index.js';
 import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
-import { rateEstimate, wilson } from '../../stats/summary.js';
+import { sum } from '../../stats/arrays.js';
+import { massOf, rateEstimate, summariseByGroup, wilson } from '../../stats/summary.js';
 import {
   column,
   coverageColumn,
   coverageGapColumn,
+  effectiveColumn,
   groupColumn,
   methodColumn,
   rowsColumn,
@@ -63,9 +65,12 @@ function binName(bin: number): string {
 
 const BIN_OF_SIZE = Uint8Array.from({ length: 202 }, (_, size) => SIZE_BINS.findIndex((end) => size <= end));
 
-function histograms(sizes: SetSizes, { codes, count }: TestRows['grouping']): Int32Array[] {
-  const byGroup = Array.from({ length: count }, () => new Int32Array(SIZE_BINS.length));
-  for (let i = 0; i < sizes.length; i++) byGroup[codes[i]][BIN_OF_SIZE[Math.min(sizes[i], BIN_OF_SIZE.length - 1)]]++;
+/** Each group's rows, or their weight, in each bin. */
+function histograms(sizes: SetSizes, { codes, count, weights, counts }: TestRows['grouping']): Float64Array[] {
+  const byGroup = Array.from({ length: count }, () => new Float64Array(SIZE_BINS.length));
+  const times = weights ?? counts;
+  for (let i = 0; i < sizes.length; i++)
+    byGroup[codes[i]][BIN_OF_SIZE[Math.min(sizes[i], BIN_OF_SIZE.length - 1)]] += times ? times[i] : 1;
   return byGroup;
 }
 
@@ -76,23 +81,32 @@ function surplusOf({ value, low, high }: Estimate, share: number, target: number
 export function groupTables(audited: MeasuredSets[], { grouping, groupNames, alpha }: TestRows) {
   const [groupRows, sizeRows]: Row[][] = [[], []];
   for (const { name: method, counts, coverageByGroup, sizeByGroup } of audited) {
+    const total = sum(coverageByGroup.map(massOf));
+    const singletons =
+      grouping.weights &&
+      summariseByGroup(
+        counts.sizes.map((size) => +(size === 1)),
+        grouping,
+      );
     histograms(counts.sizes, grouping).forEach((histogram, g) => {
       const group = groupNames[g];
-      const { rows, n } = coverageByGroup[g];
+      const { rows, n, weighted } = coverageByGroup[g];
+      const mass = massOf(coverageByGroup[g]);
       const coverage = rateEstimate(coverageByGroup[g]);
       groupRows.push({
         method,
         group,
         n: rows,
-        ...(grouping.units && { people: n }),
+        ...(grouping.units && { people: weighted?.observations ?? n }),
+        ...(weighted && { effective: Math.round(n) }),
         coverage,
         size: sizeEstimate(sizeByGroup[g]),
-        singletons: wilson((histogram[1] / rows) * n, n),
-        surplus: coverage && surplusOf(coverage, rows / counts.sizes.length, 1 - alpha),
+        singletons: singletons ? rateEstimate(singletons[g]) : wilson((histogram[1] / rows) * n, n),
+        surplus: coverage && surplusOf(coverage, mass / total, 1 - alpha),
       });
       if (groupNames.length > HISTOGRAM_GROUPS) return;
       histogram.forEach(
-        (sets, bin) => sets > 0 && sizeRows.push({ method, group, size: binName(bin), share: sets / rows }),
+        (sets, bin) => sets > 0 && sizeRows.push({ method, group, size: binName(bin), share: sets / mass }),
       );
     });
   }
@@ -104,6 +118,7 @@ export function groupTables(audited: MeasuredSets[], { grouping, groupNames, alp
       group: groupColumn,
       n: rowsColumn,
       ...(grouping.units && { people: column('People', 'count', 'How many people those rows are about.') }),
+      ...(grouping.weights && { effective: effectiveColumn }),
       coverage: coverageColumn(alpha),
       size: sizeColumn,
       singletons: column('One label', 'rate', 'The share of sets that hold exactly one label.'),

@@ -2,7 +2,7 @@ import { isReal } from '../../core/estimate.js';
 import { percent } from '../../core/words.js';
 import { METHOD_NAMES, METHODS } from '../../conformal/methods/index.js';
 import { isShortOverall } from '../../stats/shortfall.js';
-import { mergeSummaries } from '../../stats/summary.js';
+import { rowsBehind } from '../../conformal/threshold.js';
 import { describeGap } from '../../report/format.js';
 import type { MeasuredFit } from '../../conformal/sets/experiment.js';
 import { hasShortGroup } from './coverage-findings.js';
@@ -11,9 +11,9 @@ const SIZE_ALLOWANCE = 0.1;
 const WORST_GROUP_ALLOWANCE = 0.03;
 
 const meanSize = ({ size, counts }: MeasuredFit) => size?.value ?? counts.sizes[0];
-export const isCovering = ({ coverageByGroup, training }: MeasuredFit, alpha: number) =>
+export const isCovering = ({ coverageOverall, training, fitted }: MeasuredFit, alpha: number) =>
   !isShortOverall(
-    { summary: mergeSummaries(coverageByGroup), calibrated: training.calibration.index.length },
+    { summary: coverageOverall, calibrated: rowsBehind(training.calibration, fitted.threshold) },
     1 - alpha,
   );
 

@@ -1,10 +1,9 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { percent, targetOf } from '../../core/words.js';
-import { independentRows } from '../../conformal/coverage-law/law.js';
+import { rowsBehind } from '../../conformal/threshold.js';
 import { applyIntervals } from '../../conformal/apply/apply.js';
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
-import { mean } from '../../stats/arrays.js';
 import { isShortOverall } from '../../stats/shortfall.js';
 import { summarise } from '../../stats/summary.js';
 import { formatCell, formatNumber, formatRate } from '../../report/format.js';
@@ -56,7 +55,8 @@ export function recommendIntervals(measured: MeasuredIntervals[]): { method: str
     [measured, 'were tried'],
   ];
   const [candidates, why] = tiers.find(([methods]) => methods.length > 0)!;
-  const { name } = candidates.reduce((best, next) => (mean(next.counts.sizes) < mean(best.counts.sizes) ? next : best));
+  const width = ({ size, counts }: MeasuredIntervals) => size?.value ?? counts.sizes[0];
+  const { name } = candidates.reduce((best, next) => (width(next) < width(best) ? next : best));
   return { method: name, text: `Use ${name}: of the methods that ${why}, its intervals are the narrowest.` };
 }
 
@@ -64,9 +64,11 @@ export function intervalFindings(measured: MeasuredIntervals[], prepared: Prepar
   const { read, experiment } = prepared;
   const { data, split, grouping } = experiment;
   const findings = measured.flatMap((method) => shapeFindings(method, read));
-  const calibrated = independentRows(split.calibration, read.units);
-  const short = measured.find(({ counts }) =>
-    isShortOverall({ summary: summarise(counts.covered, grouping), calibrated }, 1 - alpha),
+  const short = measured.find(({ coverageOverall, training, fitted }) =>
+    isShortOverall(
+      { summary: coverageOverall, calibrated: rowsBehind(training.calibration, fitted.threshold) },
+      1 - alpha,
+    ),
   );
   if (short) {
     const text = `The ${short.name} intervals cover ${percent(short.coverage!.value)} of test rows, further below ${targetOf(alpha)} than chance explains. The guarantees need calibration rows that are like the test rows; check for drift with monitor.`;
@@ -82,7 +84,7 @@ export function intervalFindings(measured: MeasuredIntervals[], prepared: Prepar
   }
   if (data.quantiles && !read.folds) {
     const raw = applyIntervals({ threshold: 0, basis: 'quantiles' }, { ...data, index: split.test });
-    const text = `Before calibration, the file's own bounds cover ${percent(mean(raw.covered))} of test rows, with a mean width of ${formatNumber(mean(raw.sizes), 'number')}.`;
+    const text = `Before calibration, the file's own bounds cover ${percent(summarise(raw.covered, grouping).mean)} of test rows, with a mean width of ${formatNumber(summarise(raw.sizes, grouping).mean, 'number')}.`;
     findings.push(info('raw-bounds', text));
   }
   return findings;

@@ -1,6 +1,7 @@
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import { sizeEstimate } from '../../conformal/measure.js';
-import { valuesByCode } from '../../stats/arrays.js';
+import { valueAtWeight } from '../../conformal/threshold.js';
+import { sum, valuesByCode } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { rateEstimate, summariseByGroup } from '../../stats/summary.js';
 import {
@@ -8,6 +9,7 @@ import {
   coverageColumn,
   coverageGapColumn,
   detail,
+  effectiveColumn,
   groupColumn,
   methodColumn,
   rowsColumn,
@@ -21,7 +23,10 @@ import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
 const medianColumn = column('Median width', 'number', 'Half of the intervals are no wider than this.', 'lower');
 
-export function methodsTable(measured: MeasuredIntervals[], alpha: number): ReportTable {
+const median = (widths: Float64Array, weights?: Float64Array): number =>
+  weights?.length ? valueAtWeight(widths, weights, sum(weights) / 2) : quantile(widths, 0.5);
+
+export function methodsTable(measured: MeasuredIntervals[], alpha: number, weights?: Float64Array): ReportTable {
   return {
     title: 'Methods',
     keys: ['method'],
@@ -42,7 +47,7 @@ export function methodsTable(measured: MeasuredIntervals[], alpha: number): Repo
       width: size,
       coverage,
       worstCoverage: worst?.coverage ?? null,
-      medianWidth: quantile(counts.sizes, 0.5),
+      medianWidth: median(counts.sizes, weights),
       needsGroup: INTERVAL_METHODS[name].needsGroup === true,
     })),
   };
@@ -58,6 +63,7 @@ export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedInt
       method: methodColumn,
       group: groupColumn,
       n: rowsColumn,
+      ...(grouping.weights && { effective: effectiveColumn }),
       coverage: coverageColumn(alpha),
       width: widthColumn,
       medianWidth: medianColumn,
@@ -69,13 +75,15 @@ export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedInt
       for (let i = 0; i < missedBelow.length; i++) missedBelow[i] = 1 - counts.covered[i] - counts.above[i];
       const [below, above] = [missedBelow, counts.above].map((missed) => summariseByGroup(missed, grouping));
       const widths = valuesByCode(counts.sizes, grouping.codes, grouping.count);
+      const weights = grouping.weights && valuesByCode(grouping.weights, grouping.codes, grouping.count);
       return read.groups.levels.map((group, g) => ({
         method: name,
         group,
         n: coverageByGroup[g].rows,
+        ...(grouping.weights && { effective: Math.round(coverageByGroup[g].n) }),
         coverage: rateEstimate(coverageByGroup[g]),
         width: sizeEstimate(sizeByGroup[g]),
-        medianWidth: quantile(widths[g], 0.5),
+        medianWidth: median(widths[g], weights?.[g]),
         below: rateEstimate(below[g]),
         above: rateEstimate(above[g]),
       }));

@@ -5,7 +5,7 @@ import { applyIntervals } from '../../conformal/apply/apply.js';
 import type { IntervalMethodName } from '../../conformal/intervals/methods.js';
 import { spreadOf } from '../../stats/spread.js';
 import { sizeEstimate } from '../../conformal/measure.js';
-import { mean } from '../../stats/arrays.js';
+import { pick, valuesByCode } from '../../stats/arrays.js';
 import { rateEstimate, summarise } from '../../stats/summary.js';
 import { threshold } from '../../conformal/threshold.js';
 import { column, coverageColumn, methodColumn, widthColumn } from '../../report/columns.js';
@@ -16,6 +16,9 @@ import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 /** What plain split intervals would give: each fold's model, calibrated on that fold alone. */
 export function foldsTable({ read, experiment }: PreparedIntervals, alpha: number): ReportTable {
   const { data, split, grouping } = experiment;
+  const { codes, count } = data.heldOutOf!;
+  const weights =
+    data.weights && valuesByCode(pick(data.weights, split.calibration), pick(codes, split.calibration), count);
   return {
     title: 'Split intervals from one fold alone',
     keys: ['fold'],
@@ -28,7 +31,7 @@ export function foldsTable({ read, experiment }: PreparedIntervals, alpha: numbe
     rows: experiment.training('cv-plus').byFold!.map((residuals, f) => {
       const point = { lower: data.byFold![f], upper: data.byFold![f] };
       const { covered, sizes } = applyIntervals(
-        { threshold: threshold(residuals, alpha) },
+        { threshold: threshold(residuals, alpha, weights?.[f]) },
         { point, truth: data.truth, index: split.test },
       );
       return {
@@ -58,7 +61,7 @@ export function repeatsTable(
     const redrawn = experiment.redo({ ...experiment.settings, seed: seed + repeat, resplit: true });
     return methods.map((name) => {
       const [{ covered, sizes }] = redrawn.count([redrawn.fit(name)]);
-      return { coverage: mean(covered), width: mean(sizes) };
+      return { coverage: summarise(covered, redrawn.grouping).mean, width: summarise(sizes, redrawn.grouping).mean };
     });
   });
   const help = 'The mean over the splits, and the range that holds 95% of them.';

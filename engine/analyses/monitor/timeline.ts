@@ -7,10 +7,8 @@ import { range } from '../../stats/arrays.js';
 import { askFor, findColumn } from '../../inputs/roles/find.js';
 import { profileOf } from '../../inputs/roles/kinds.js';
 import { type Rows, sharedColumns } from '../../inputs/roles/rows.js';
-import { readTimes, TIME } from '../../inputs/times.js';
+import { readTimes, TIME, timeWriter } from '../../inputs/times.js';
 import type { MonitorOptions } from './options.js';
-
-const DAY = 86_400_000;
 
 export interface Timeline {
   /** Every row, earliest first. Rows of the same time keep the file's order. */
@@ -42,16 +40,10 @@ async function readClock(table: Rows, column: string | undefined, rows: number) 
   const times = await readTimes(sharedColumns(table).includes(column) ? table : table.files![0], column);
   const values = new Float64Array(rows).fill(-Infinity);
   values.set(times.values);
-  const span = times.values.reduce((a, b) => Math.max(a, b)) - times.values.reduce((a, b) => Math.min(a, b));
-  const written = (time: number) =>
-    new Date(time)
-      .toISOString()
-      .slice(0, span > 30 * DAY ? 10 : 19)
-      .replace('T', ' ');
   return {
     values,
     parse: (text: string) => times.parse(text),
-    write: times.calendar ? written : (time: number) => `${column} ${time}`,
+    write: timeWriter(times, column),
   };
 }
 

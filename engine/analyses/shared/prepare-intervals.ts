@@ -17,8 +17,10 @@ export interface PreparedIntervals {
 export function prepareIntervals(read: ReadIntervals, settings: SplitSettings): PreparedIntervals {
   const { truth, folds, point, quantiles, byFold } = read;
   const heldOutOf = folds && { codes: folds.codes, count: folds.levels.length };
+  // A fold's intervals may all be as wide, so groups that fell unevenly into folds would seem to differ in width.
+  const strata = read.groups.codes;
   const experiment = new IntervalExperiment(
-    { ...datasetOf(read), truth, point, quantiles, byFold, heldOutOf },
+    { ...datasetOf(read), truth, point, quantiles, byFold, heldOutOf, strata },
     settings,
   );
   requireRows(experiment, read.table.name, folds ? undefined : read.roles.split);
@@ -34,7 +36,8 @@ export function chooseIntervalFolds(read: ReadIntervals, given?: number): number
 }
 
 function whatIsLacking(name: IntervalMethodName, read: ReadIntervals): string | undefined {
-  const { basis, outOfFold } = INTERVAL_METHODS[name];
+  const { basis, outOfFold, unweighted } = INTERVAL_METHODS[name];
+  if (unweighted && read.weights) return `rows that count alike (${mention('weight', '')})`;
   if (outOfFold && !read.folds) return `a column for ${mention('fold')} that is blank in the test rows`;
   if (!outOfFold && read.folds) return 'calibration rows from the same model as the test rows, not out-of-fold ones';
   if (read[basis]) return undefined;

@@ -67,11 +67,15 @@ export interface Needs {
   withFeatures?: boolean;
   /** It takes `samplingOptions`, and infers those that are not set. */
   sampling?: boolean;
+  /** It tests on later rows. */
+  time?: boolean;
 }
 
 /** A key is read only where something draws, since a column of identifiers is slow to read. */
-export const usesOf = ({ score, key }: SetOptions, { withFeatures }: Needs = {}): Uses => ({
+export const usesOf = ({ score, key, weight }: SetOptions, { withFeatures, sampling, time }: Needs = {}): Uses => ({
   key: key !== '' && (isRandomised(score) || !!withFeatures),
+  weight: sampling || !!weight,
+  time,
 });
 
 export function drawsOf(seed: number, { codes, levels }: Categorical): Uint32Array {
@@ -86,7 +90,7 @@ function experimentOn(data: Classified, { keys }: ReadPredictions, settings: Sco
 /** A changed α or method splits and scores no row again. */
 async function keptExperiment(data: Classified, read: ReadPredictions, settings: ScoredSettings) {
   const { seed, folds, score } = settings;
-  const key = [data.probabilities, data.labels, data.groups, data.parts, data.units, read.keys];
+  const key = [data.probabilities, data.labels, data.groups, data.parts, data.units, data.weights, read.keys];
   const make = () => Promise.resolve(experimentOn(data, read, settings));
   return (await remember(read.table, 'experiment', [...key, JSON.stringify([seed, folds, score])], make)).with(
     settings,

@@ -68,6 +68,7 @@ export const cvPlus: IntervalMethod = {
     `Usually close to ${coverage} coverage over all rows, but with folds of equal size it promises only 1 − 2α − √(2/n), for n training rows. Nothing for any one group.`,
   basis: 'byFold',
   outOfFold: true,
+  unweighted: true,
   ruleFor: (fitted, { byFold, index }, training, { alpha }) => ({
     ...fitted,
     ends: cvPlusEnds(training.byFold!, byFold!, index, alpha),

@@ -25,6 +25,7 @@ export const adaptiveLevel: SetMethod = {
   guarantee: () =>
     'Each row gets its own level, and misses divided by level average at most 1. No fixed coverage is promised, and the mean size is met only roughly.',
   covers: 'nothing',
+  unweighted: true,
   basis: 'probability',
   fit({ calibration, scorer }, { size = DEFAULT_MEAN_SIZE }) {
     const { classes } = scorer;

@@ -13,6 +13,7 @@ const MOST_ROWS = 100_000;
 export const averageK: SetMethod = {
   guarantee: () => 'The mean set size is the one asked for, up to sampling noise and ties. No coverage is promised.',
   covers: 'nothing',
+  unweighted: true,
   fit(training, settings) {
     const { scorer } = training;
     const rows = thin(training.calibration, MOST_ROWS);

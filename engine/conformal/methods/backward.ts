@@ -1,6 +1,6 @@
 // Backward conformal prediction (Gauthier, Bach and Jordan 2025): fix the size, and report the coverage.
 import { spread } from '../rows.js';
-import { tally } from '../../stats/arrays.js';
+import { sum } from '../../stats/arrays.js';
 import { eValue, surprise } from '../apply/e-values.js';
 import { totalSurprise, trueSurprise } from './surprise.js';
 import type { SetMethod, SetTraining } from '../method.js';
@@ -9,25 +9,32 @@ const LEVEL_ROWS = 5000;
 
 /** The smallest cap whose coverage on the calibration rows, never the test rows, reaches 1 − α. */
 function smallestCap({ calibration, scorer }: SetTraining, alpha: number): number {
-  const rowsAtRank = tally(calibration.ranks, scorer.classes + 1);
+  const { ranks, weights } = calibration;
+  const atRank = new Float64Array(scorer.classes + 1);
+  for (let i = 0; i < ranks.length; i++) atRank[ranks[i]] += weights ? weights[i] : 1;
+  const needed = (1 - alpha) * sum(atRank) - 1e-9;
   let covered = 0;
-  const cap = rowsAtRank.findIndex((rows) => (covered += rows) >= (1 - alpha) * calibration.ranks.length - 1e-9);
-  return Math.max(1, cap);
+  return Math.max(
+    1,
+    atRank.findIndex((rows) => (covered += rows) >= needed),
+  );
 }
 
 /** Each calibration row in turn plays the test row; its level is 1 / the e-value of the first label left out. */
 function meanLevel({ calibration, scorer }: SetTraining, cap: number): number {
   if (cap >= scorer.classes) return 0;
-  const [total, count] = [totalSurprise(calibration, scorer), calibration.index.length];
-  const positions = spread(count, LEVEL_ROWS);
-  let levels = 0;
-  for (const i of positions) {
-    const others = total - trueSurprise(calibration, scorer, i);
-    scorer.open(calibration.index[i]);
+  const { weights, index } = calibration;
+  const [total, count] = [totalSurprise(calibration, scorer), weights ? sum(weights) : index.length];
+  let [levels, played] = [0, 0];
+  for (const i of spread(index.length, LEVEL_ROWS)) {
+    const weight = weights ? weights[i] : 1;
+    const others = total / weight - trueSurprise(calibration, scorer, i);
+    scorer.open(index[i]);
     while (scorer.rank <= cap) scorer.next();
-    levels += Math.min(1, 1 / eValue(surprise(scorer.probability), others, count - 1));
+    levels += weight * Math.min(1, 1 / eValue(surprise(scorer.probability), others, count / weight - 1));
+    played += weight;
   }
-  return levels / positions.length;
+  return levels / played;
 }
 
 export const backward: SetMethod = {

@@ -8,6 +8,6 @@ export const classConditional: SetMethod = {
   covers: 'class',
   fit: ({ calibration, scorer }, { alpha }) => ({
     threshold: Infinity,
-    byLabel: thresholdsByKey(calibration.scores, calibration.labels, scorer.classes, alpha),
+    byLabel: thresholdsByKey(calibration.scores, calibration.labels, scorer.classes, alpha, calibration.weights),
   }),
 };

@@ -19,7 +19,7 @@ export function prepareClustering(training: SetTraining, by: 'labels' | 'groups'
     .filter(({ scores }) => scores.length >= ROWS_TO_CLUSTER);
   const points = described.map(({ scores }) => quantiles(scores, [0.5, 0.6, 0.7, 0.8, 0.9, 1 - alpha]));
   const weights = described.map(({ scores }) => Math.sqrt(scores.length));
-  const overall = threshold(calibration.scores, alpha);
+  const overall = threshold(calibration.scores, alpha, calibration.weights);
 
   function at(k: number) {
     const clusters = new Array<number>(keyCount).fill(k === 1 ? 0 : NULL_CLUSTER);
@@ -29,7 +29,13 @@ export function prepareClustering(training: SetTraining, by: 'labels' | 'groups'
       });
     }
     const slots = Int32Array.from(clusters, (cluster) => cluster + 1);
-    const bySlot = thresholdsByKey(calibration.scores, pick(slots, calibration[by]), Math.min(k, keyCount) + 1, alpha);
+    const bySlot = thresholdsByKey(
+      calibration.scores,
+      pick(slots, calibration[by]),
+      Math.min(k, keyCount) + 1,
+      alpha,
+      calibration.weights,
+    );
     const thresholds = clusters.map((cluster) => (cluster === NULL_CLUSTER ? overall : bySlot[cluster + 1]));
     return { threshold: overall, clusters, ...(by === 'labels' ? { byLabel: thresholds } : { byGroup: thresholds }) };
   }

@@ -16,7 +16,7 @@ function raisedScores({ scores, ranks }: LabelledRows, rankPenalty: number): Flo
 }
 
 const penalised = (rows: LabelledRows, rankPenalty: number, alpha: number): Fitted => ({
-  threshold: threshold(raisedScores(rows, rankPenalty), alpha),
+  threshold: threshold(raisedScores(rows, rankPenalty), alpha, rows.weights),
   rankPenalty,
 });
 

@@ -2,9 +2,9 @@
 // marginally, so every group gets the same expected size. Gao et al. (arXiv 2605.14260) show why that must cost
 // equal coverage.
 import type { Fitted } from '../apply/calibration.js';
-import { type Codes, countAtMost, pick } from '../../stats/arrays.js';
+import { type Codes, countAtMost, pick, sum } from '../../stats/arrays.js';
 import { kthSmallest } from '../../stats/quantile.js';
-import { conformalRank } from '../threshold.js';
+import { conformalRank, conformalWeight, valueAtWeight } from '../threshold.js';
 import type { SetMethod, SetTraining } from '../method.js';
 import { sizeCurves } from './size-curves.js';
 
@@ -49,26 +49,36 @@ function heightsAt(curves: Float64Array[], groups: Codes, places: Float64Array):
 }
 
 /** The conformal threshold of the pairs (height, score): the score breaks ties between heights. */
-function pairAtRank(heights: Float64Array, scores: Float64Array, rank: number) {
-  const height = kthSmallest(heights, rank);
+function pairAt(heights: Float64Array, scores: Float64Array, needed: number, weights?: Float64Array) {
+  const height = weights ? valueAtWeight(heights, weights, needed) : kthSmallest(heights, needed);
   let below = 0;
   const tied: number[] = [];
   for (let i = 0; i < heights.length; i++) {
-    below += +(heights[i] < height);
-    if (heights[i] === height) tied.push(scores[i]);
+    below += (weights ? weights[i] : 1) * +(heights[i] < height);
+    if (heights[i] === height) tied.push(i);
   }
-  return { height, tieBreak: kthSmallest(Float64Array.from(tied), rank - below) };
+  const places = Int32Array.from(tied);
+  const own = pick(scores, places);
+  // The sums may round apart, so the last of the tied scores is never passed over.
+  const tieBreak = weights
+    ? Math.min(valueAtWeight(own, pick(weights, places), needed - below), kthSmallest(own, own.length))
+    : kthSmallest(own, needed - below);
+  return { height, tieBreak };
 }
 
 /** Does the work that all strengths share, and gives the fit at any one of them. */
 export function prepareEqualSize(training: SetTraining, alpha: number): (strength: number) => Fitted {
   const { calibration } = training;
-  const overallRank = conformalRank(calibration.ranks.length, alpha);
-  if (overallRank > calibration.ranks.length) return () => ({ threshold: Infinity });
+  const { ranks, weights: all } = calibration;
+  const [total, overall] = all
+    ? [sum(all), conformalWeight(all, alpha)]
+    : [ranks.length, conformalRank(ranks.length, alpha)];
+  if (overall > total) return () => ({ threshold: Infinity });
   // A true label that is the likeliest has the lowest score of all, so only the other rows can set the threshold.
-  const others = belowTheTop(calibration.ranks);
-  const rank = overallRank - (calibration.ranks.length - others.length);
-  if (rank <= 0) return () => ({ threshold: -Infinity, atLeast: 1 });
+  const others = belowTheTop(ranks);
+  const rowWeights = all && pick(all, others);
+  const needed = overall - (total - (rowWeights ? sum(rowWeights) : others.length));
+  if (needed <= 0) return () => ({ threshold: -Infinity, atLeast: 1 });
   const [scores, groups] = [pick(calibration.scores, others), pick(calibration.groups, others)];
   const { knots, pooled, byGroup, weights } = sizeCurves(training, alpha);
   const places = scores.map((score) => placeOf(knots, score));
@@ -77,7 +87,7 @@ export function prepareEqualSize(training: SetTraining, alpha: number): (strengt
     const curves = byGroup.map((own, g) =>
       pooled.map((all, j) => (1 - strength * weights[g]) * all + strength * weights[g] * own[j]),
     );
-    const { height, tieBreak } = pairAtRank(heightsAt(curves, groups, places), scores, rank);
+    const { height, tieBreak } = pairAt(heightsAt(curves, groups, places), scores, needed, rowWeights);
 
     // A curve never falls, so that pair comes down to one plain threshold on the score for each group.
     const thresholdOf = (curve: Float64Array) =>

@@ -7,6 +7,7 @@ import { range, sum } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
 import type { SetMethod } from '../method.js';
+import { heaviest } from '../threshold.js';
 
 /** Each set costs a pass over the calibration rows, so only this many are used. The guarantee holds for any number. */
 export const NEIGHBOUR_ROWS = 5000;
@@ -21,13 +22,16 @@ export class Neighbours {
   private readonly points: Float64Array;
   private readonly weights: Float64Array;
   private readonly scores: Float64Array;
+  /** Sample weights, and last the new row's, which is the largest. */
+  private readonly sampled?: Float64Array;
 
   constructor(rows: LabelledRows, features: Matrix) {
-    const { index, scores } = rowsAt(
+    const { index, scores, weights } = rowsAt(
       rows,
       range(rows.index.length).sort((a, b) => rows.scores[a] - rows.scores[b]),
     );
     this.scores = scores;
+    this.sampled = weights && Float64Array.from([...weights, heaviest(weights)], (weight) => weight / weights[0]);
     this.points = new Float64Array(index.length * features.columns);
     index.forEach((row, i) => this.points.set(rowOf(features, row), i * features.columns));
     this.weights = new Float64Array(index.length + 1);
@@ -45,6 +49,7 @@ export class Neighbours {
       if (distance < nearest) nearest = distance;
     }
     for (let i = 0; i <= count; i++) weights[i] = Math.exp((nearest - weights[i]) / (2 * bandwidth * bandwidth));
+    this.sampled?.forEach((weight, i) => (weights[i] *= weight));
     return weights;
   }
 

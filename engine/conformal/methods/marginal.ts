@@ -5,5 +5,5 @@ import type { Method } from '../method.js';
 export const marginal: Method = {
   guarantee: (coverage) => `At least ${coverage} coverage over all rows. Nothing for any one group or class.`,
   covers: 'overall',
-  fit: ({ calibration }, { alpha }) => ({ threshold: threshold(calibration.scores, alpha) }),
+  fit: ({ calibration }, { alpha }) => ({ threshold: threshold(calibration.scores, alpha, calibration.weights) }),
 };

@@ -10,6 +10,6 @@ export const mondrian: Method = {
   fit: ({ calibration, groupCount }, { alpha }) => ({
     // A group with no calibration rows keeps its guarantee only through full sets.
     threshold: Infinity,
-    byGroup: thresholdsByKey(calibration.scores, calibration.groups, groupCount, alpha),
+    byGroup: thresholdsByKey(calibration.scores, calibration.groups, groupCount, alpha, calibration.weights),
   }),
 };

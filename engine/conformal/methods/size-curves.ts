@@ -4,7 +4,7 @@ import { forEachBlock, reachOfDepth } from '../apply/blocks.js';
 import { countSets } from '../apply/count.js';
 import { scoresWithin } from './ranked-scores.js';
 import { type LabelledRows, rowsAt, spread, thin } from '../rows.js';
-import { countAtMost, pick, positionsByCode, sum, tally } from '../../stats/arrays.js';
+import { countAtMost, pick, positionsByCode, sum, tally, valuesByCode } from '../../stats/arrays.js';
 import { pooledVariance } from '../../stats/gap.js';
 import { summariseByGroup, type Summary } from '../../stats/summary.js';
 import { threshold } from '../threshold.js';
@@ -57,9 +57,14 @@ export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: n
   );
   const rows = rowsAt(tuning, Int32Array.from(kept));
 
-  const [{ sizes }] = countSets(scorer, rows, [{ threshold: threshold(topFirstScores(tuning), alpha) }], 'fill');
+  const [{ sizes }] = countSets(
+    scorer,
+    rows,
+    [{ threshold: threshold(topFirstScores(tuning), alpha, tuning.weights) }],
+    'fill',
+  );
   const weights = shrinkageWeights(
-    summariseByGroup(sizes, { codes: rows.groups, count: groupCount, units: rows.units }),
+    summariseByGroup(sizes, { codes: rows.groups, count: groupCount, units: rows.units, weights: rows.weights }),
   );
 
   // Equal sizes lie between the groups' present ones, so hardly any set outgrows today's largest.
@@ -70,20 +75,23 @@ export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: n
   forEachBlock(scorer, rows.index, reach, ({ first, count, starts, scores }) => {
     for (let i = 0; i < count; i++) {
       const step = steps[rows.groups[first + i]];
+      const weight = rows.weights ? rows.weights[first + i] : 1;
       for (let cell = starts[i] + 1; cell < starts[i + 1]; cell++) {
         const next = countAtMost(knots, scores[cell]);
-        step[next > 0 && knots[next - 1] === scores[cell] ? next - 1 : next]++;
+        step[next > 0 && knots[next - 1] === scores[cell] ? next - 1 : next] += weight;
       }
     }
   });
 
-  const rowsOfGroup = tally(rows.groups, groupCount);
+  const [sampled, whole] = [rows, tuning].map(({ groups, weights }) =>
+    weights ? valuesByCode(weights, groups, groupCount).map(sum) : tally(groups, groupCount),
+  );
+  const total = sum(whole) || 1;
   const pooled = new Float64Array(knots.length);
   const byGroup = steps.map((step, g) => {
     let labels = 0;
-    const curve = step.subarray(0, -1).map((added) => 1 + (labels += added) / Math.max(1, rowsOfGroup[g]));
-    for (let j = 0; j < curve.length; j++)
-      pooled[j] += (curve[j] * byGroupRows[g].length) / Math.max(1, tuning.index.length);
+    const curve = step.subarray(0, -1).map((added) => 1 + (labels += added) / (sampled[g] || 1));
+    for (let j = 0; j < curve.length; j++) pooled[j] += (curve[j] * whole[g]) / total;
     return curve;
   });
   return { knots, pooled, byGroup, weights };

@@ -10,6 +10,6 @@ export function trueSurprise({ index, labels }: LabelledRows, scorer: Scorer, i:
 
 export function totalSurprise(rows: LabelledRows, scorer: Scorer): number {
   let total = 0;
-  for (let i = 0; i < rows.index.length; i++) total += trueSurprise(rows, scorer, i);
+  for (let i = 0; i < rows.index.length; i++) total += (rows.weights?.[i] ?? 1) * trueSurprise(rows, scorer, i);
   return total;
 }

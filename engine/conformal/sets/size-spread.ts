@@ -1,17 +1,17 @@
 import type { SetSizes } from '../apply/count.js';
-import { mean } from '../../stats/arrays.js';
-import { summariseByGroup } from '../../stats/summary.js';
+import { summarise, summariseByGroup } from '../../stats/summary.js';
 import type { Rows } from '../rows.js';
 
 /** Mean size and size gap on rows that a choice is made on. For choosing only: a shown gap comes from `meanGap`. */
 export function sizeSpread(sizes: SetSizes, rows: Rows, groupCount: number, minGroup: number) {
-  const groups = summariseByGroup(sizes, { codes: rows.groups, count: groupCount })
+  const size = summarise(sizes, { weights: rows.weights }).mean;
+  const groups = summariseByGroup(sizes, { codes: rows.groups, count: groupCount, weights: rows.weights })
     .filter(({ n }) => n >= minGroup)
     .sort((a, b) => a.mean - b.mean);
-  if (groups.length < 2) return { size: mean(sizes), gap: 0, standardError: 0 };
+  if (groups.length < 2) return { size, gap: 0, standardError: 0 };
   const [least, most] = [groups[0], groups[groups.length - 1]];
   return {
-    size: mean(sizes),
+    size,
     gap: most.mean - least.mean,
     standardError: Math.sqrt(most.variance / most.n + least.variance / least.n),
   };

@@ -34,7 +34,7 @@ export function tuneScore(
   const trials = Array.from({ length: TUNING_TRIALS }, (_, trial) => {
     const spec = trial === 0 ? start : drawSpec(start, random);
     const scorer = new Scorer(probabilities, spec, seed, draws);
-    const rule = { threshold: threshold(labelRows(rows, rows.labels, scorer).scores, alpha) };
+    const rule = { threshold: threshold(labelRows(rows, rows.labels, scorer).scores, alpha, rows.weights) };
     return { spec, ...sizeSpread(countSets(scorer, rows, [rule], empty)[0].sizes, rows, groupCount, minGroup / 2) };
   });
   if (aim === 'gap') return narrowest(trials, SIZE_ALLOWANCE).spec;
