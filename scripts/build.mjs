@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './licences.mjs';
+import { writeTemplates } from './templates.mjs';
 import { writeApi } from './api-files.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
@@ -69,6 +70,7 @@ const bundles = await Promise.all([
   build({ ...browser, format: 'esm', entryPoints: { renderer: 'renderers/main.ts' } }),
 ]);
 
+await writeTemplates();
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
 const { describeAnalyses, describeTools, jsonSchemas } = await import('../dist/describe.js');
 const catalog = await describeAnalyses();

@@ -8,11 +8,12 @@ import { reportToJson } from '../report/json.js';
 import { reportTitle, reportToMarkdown } from '../report/markdown.js';
 import { own, type Report, type ReportTable } from '../report/report.js';
 import { isReview } from '../report/review.js';
+import type { CodeOptions } from './code/options.js';
 import { inputPaths, type Outcome, relocate } from './outcome.js';
 import { checkTarget, type Content, writeWhole } from './write.js';
 
 /** The options of `export`, which say what to take from a report. */
-export interface Choices {
+export interface Choices extends CodeOptions {
   table?: string;
 }
 
@@ -24,6 +25,14 @@ interface Format {
   /** One document of several reports, if the format has such a thing. */
   several?(outcomes: Outcome[], choices: Choices, path: string): Content | Promise<Content>;
 }
+
+const codeFormat = (ending: string, takes: Format['takes'], load: () => Promise<Format['one']>): Format => ({
+  ...{ endings: [ending], takes },
+  async one(outcome, choices, path) {
+    await (await import('./code/shipped.js')).checkIsExported(path);
+    return (await load())(outcome, choices, path);
+  },
+});
 
 const FORMATS: Format[] = [
   {
@@ -46,6 +55,13 @@ const FORMATS: Format[] = [
     takes: ['table'],
     one: async ({ report }, { table }) => (await import('../report/csv.js')).tableToCsv(tableOf(report, table)),
   },
+  codeFormat('.py', ['method'], async () => (await import('./code/python.js')).pythonCode),
+  codeFormat('.mjs', ['method'], async () => (await import('./code/javascript.js')).javascriptCode),
+  codeFormat(
+    '.sql',
+    ['method', 'dialect', 'from', 'key', 'tallies', 'label', 'time', 'period'],
+    async () => (await import('./code/sql.js')).sqlCode,
+  ),
 ];
 
 /** The table of that name, or else the first. */

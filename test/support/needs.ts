@@ -23,6 +23,8 @@ const NEEDS = {
     how: 'code-server and chromium on PATH, or CODE_SERVER and CHROMIUM',
   },
   python: { met: () => process.env.FAIRSET_PYTHON, how: 'FAIRSET_PYTHON, a Python with .ci/requirements.txt' },
+  postgres: { met: () => locate('initdb', 'INITDB'), how: "PostgreSQL's initdb on PATH, or INITDB" },
+  java: { met: () => locate('java'), how: 'Java 17 or later on PATH, for Spark' },
   modelServer: { met: () => locate('ollama', 'OLLAMA'), how: 'ollama on PATH, or OLLAMA' },
   registry: { met: () => process.env.FAIRSET_SKIP_NOTHING, how: 'the npm registry; set FAIRSET_SKIP_NOTHING=1' },
   actionlint: { met: () => locate('actionlint', 'ACTIONLINT'), how: 'actionlint on PATH, or ACTIONLINT' },

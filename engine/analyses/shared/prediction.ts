@@ -45,7 +45,10 @@ export interface Prediction {
   columns(): Promise<PredictedColumns>;
 }
 
-export function chooseMethod<Name extends string>({ report, options }: PredictionTask, fitted: Name[]): Name {
+export function chooseMethod<Name extends string>(
+  { report, options }: Pick<PredictionTask, 'report' | 'options'>,
+  fitted: Name[],
+): Name {
   const method = options.method ?? report.recommendation?.method ?? undefined;
   const found = fitted.find((name) => name === method);
   if (found) return found;

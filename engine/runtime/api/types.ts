@@ -62,6 +62,18 @@ export interface PredictOptions {
 export interface ExportOptions {
   /** For .csv. */
   table?: string;
+  /** For .py, .mjs and .sql. By default, the one that the report recommends. */
+  method?: string;
+  /** For .sql: the database, and the table to read. */
+  dialect?: 'duckdb' | 'postgres' | 'spark';
+  from?: string;
+  /** For .sql: a query that counts the sets, by this period. */
+  tallies?: boolean;
+  period?: 'hour' | 'day' | 'week' | 'month' | 'value';
+  /** For .sql: the table's columns, where they are not the report's. */
+  key?: string;
+  label?: string;
+  time?: string;
 }
 
 export interface Predictions {

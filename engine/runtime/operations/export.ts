@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
+import { codeOptions } from '../code/options.js';
 import { saveReports } from '../save.js';
 import { pathIn, type Product } from './operation.js';
 import { openSource, type ReportSource } from './reports.js';
@@ -15,6 +16,8 @@ export const exportReports = defineTool(
       `export ${SAMPLE}`,
       `export ${SAMPLE} --out audit.html`,
       `export ${SAMPLE} --table groups --out groups.csv`,
+      `export ${SAMPLE} --out sets.py`,
+      `export ${SAMPLE} --out sets.sql --dialect postgres --from predictions`,
     ],
     gives: 'report',
     operands: [{ name: 'reports', kind: 'report', help: 'The report to read.', many: true }],
@@ -22,6 +25,7 @@ export const exportReports = defineTool(
       reports: z.array(operand<ReportSource>()).min(1),
       out: textOption('File', 'Where to save it. The ending chooses the format: .md, .html, .json or .csv.'),
       table: textOption('Name', 'The table to save. Default: the first.'),
+      ...codeOptions,
     }),
   },
   async ({ reports, out, ...choices }, call): Promise<Product> => {
