@@ -63,6 +63,7 @@ export interface SetMethod extends Method<SetTraining, SetSettings, SetBatch> {
 export interface IntervalTraining extends Training {
   /** The calibration rows' scores, by the fold that each was held out of. */
   byFold?: Float64Array[];
+  weightsByFold?: Float64Array[];
 }
 
 export interface IntervalMethod extends Method<IntervalTraining, Settings, IntervalBatch> {

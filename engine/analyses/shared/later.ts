@@ -74,7 +74,7 @@ export function testOnLater<Name extends string>(
   }
   const coverage = formatCell(rateEstimate(worst.summary), coverageColumn(alpha));
   const evidence = `The rows drift: calibrated on those before ${worst.from}, ${worst.method} covers only ${coverage} of the later ones, against a target of ${targetOf(alpha)}.`;
-  const action = 'Do not count on its coverage lasting: recalibrate on recent rows, and watch it with monitor.';
+  const action = 'Since the rows drift, recalibrate on recent rows, and watch the coverage with monitor.';
   const text = `${evidence} The other figures mix the times at random, which hides this. ${action}`;
   return { tables: { later }, findings: [warning('drift', text)], evidence, action };
 }

@@ -36,8 +36,7 @@ export function chooseIntervalFolds(read: ReadIntervals, given?: number): number
 }
 
 function whatIsLacking(name: IntervalMethodName, read: ReadIntervals): string | undefined {
-  const { basis, outOfFold, unweighted } = INTERVAL_METHODS[name];
-  if (unweighted && read.weights) return `rows that count alike (${mention('weight', '')})`;
+  const { basis, outOfFold } = INTERVAL_METHODS[name];
   if (outOfFold && !read.folds) return `a column for ${mention('fold')} that is blank in the test rows`;
   if (!outOfFold && read.folds) return 'calibration rows from the same model as the test rows, not out-of-fold ones';
   if (read[basis]) return undefined;

@@ -1,5 +1,7 @@
 // CV+ (Barber, Candès, Ramdas and Tibshirani 2021): every training row calibrates, through the model that did not see it.
-import { conformalRank } from '../threshold.js';
+// With weights it is that of Prinster, Saria and Liu (2023).
+import { conformalRank, conformalWeight } from '../threshold.js';
+import { pick, range } from '../../stats/arrays.js';
 import type { Ends } from '../apply/bounds.js';
 import type { IntervalMethod } from '../method.js';
 import { marginal } from '../methods/marginal.js';
@@ -13,8 +15,11 @@ function firstAbove(list: Float64Array, shift: number, value: number, from: numb
   return from;
 }
 
-/** Finds the k-th smallest of shifts[f] + lists[f][i] over all the ascending lists, by halving them, not merging them. */
-function shiftedSelector(lists: Float64Array[], k: number): (shifts: Float64Array) => number {
+/**
+ * Finds the k-th smallest of shifts[f] + lists[f][i] over all the ascending lists, by halving them, not merging them.
+ * `before[f][i]` is how much the first i of a list count for.
+ */
+function shiftedSelector(lists: Float64Array[], before: Float64Array[], k: number): (shifts: Float64Array) => number {
   const folds = lists.length;
   const [from, to, cut] = [0, 1, 2].map(() => new Int32Array(folds));
   const lengths = lists.map(({ length }) => length);
@@ -34,7 +39,7 @@ function shiftedSelector(lists: Float64Array[], k: number): (shifts: Float64Arra
         continue;
       }
       let atMost = 0;
-      for (let f = 0; f < folds; f++) atMost += cut[f] = firstAbove(lists[f], shifts[f], pivot, from[f], to[f]);
+      for (let f = 0; f < folds; f++) atMost += before[f][(cut[f] = firstAbove(lists[f], shifts[f], pivot, from[f], to[f]))];
       if (atMost >= k) answer = pivot;
       const moved = atMost >= k ? to : from;
       for (let f = 0; f < folds; f++) moved[f] = cut[f];
@@ -48,12 +53,17 @@ export function cvPlusEnds(
   predictions: Float64Array[],
   index: Int32Array,
   alpha: number,
+  weights?: Float64Array[],
 ): Ends {
   const n = residuals.reduce((total, { length }) => total + length, 0);
-  const select = shiftedSelector(
-    residuals.map((list) => list.toSorted()),
-    conformalRank(n, alpha),
-  );
+  const orders = residuals.map((list) => range(list.length).sort((a, b) => list[a] - list[b]));
+  const before = orders.map((order, f) => {
+    const totals = new Float64Array(order.length + 1);
+    order.forEach((place, i) => (totals[i + 1] = totals[i] + (weights ? weights[f][place] : 1)));
+    return totals;
+  });
+  const needed = weights ? conformalWeight(Float64Array.from(weights.flatMap((own) => [...own])), alpha) : conformalRank(n, alpha);
+  const select = shiftedSelector(residuals.map((list, f) => pick(list, orders[f])), before, needed);
   const shifts = new Float64Array(residuals.length);
   const end = (row: number, sign: number) => {
     for (let f = 0; f < shifts.length; f++) shifts[f] = sign * predictions[f][row];
@@ -68,9 +78,8 @@ export const cvPlus: IntervalMethod = {
     `Usually close to ${coverage} coverage over all rows, but with folds of equal size it promises only 1 − 2α − √(2/n), for n training rows. Nothing for any one group.`,
   basis: 'byFold',
   outOfFold: true,
-  unweighted: true,
   ruleFor: (fitted, { byFold, index }, training, { alpha }) => ({
     ...fitted,
-    ends: cvPlusEnds(training.byFold!, byFold!, index, alpha),
+    ends: cvPlusEnds(training.byFold!, byFold!, index, alpha, training.weightsByFold),
   }),
 };

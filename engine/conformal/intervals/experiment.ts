@@ -46,9 +46,10 @@ export class IntervalExperiment extends Experiment<
     const scored = (index: Int32Array) => ({ ...this.rowsOf(index), scores: boundScores(bounds, truth, index) });
     const split = this.splitFor(name);
     const calibration = scored(split.calibration);
-    const byFold =
-      heldOutOf && valuesByCode(calibration.scores, pick(heldOutOf.codes, calibration.index), heldOutOf.count);
-    return { tuning: scored(needsTuning ? split.tuning : new Int32Array(0)), calibration, groupCount, byFold };
+    const [byFold, weightsByFold] = [calibration.scores, calibration.weights].map(
+      (values) => heldOutOf && values && valuesByCode(values, pick(heldOutOf.codes, calibration.index), heldOutOf.count),
+    );
+    return { tuning: scored(needsTuning ? split.tuning : new Int32Array(0)), calibration, groupCount, byFold, weightsByFold };
   }
 
   protected batch(): IntervalBatch {
