@@ -67,7 +67,9 @@ it('weighted CV+ equals CV+ on copies of the rows, with the heaviest at infinity
   const residuals = [numbers(3, 1, 2), numbers(5, 0.5)];
   const weights = [numbers(1, 3, 2), numbers(1, 2)];
   // The upper ends 1, 2, 2.5, 3 and 7 hold 3, 5, 7, 8 and 9 of 9 + 3.
-  const highs = [0.6, 0.5, 0.35, 0.25, 0.2].map((alpha) => cvPlusEnds(residuals, [numbers(0), numbers(2)], range(1), alpha, weights).high[0]);
+  const highs = [0.6, 0.5, 0.35, 0.25, 0.2].map(
+    (alpha) => cvPlusEnds(residuals, [numbers(0), numbers(2)], range(1), alpha, weights).high[0],
+  );
   expect(highs).toEqual([2, 2.5, 3, 7, Infinity]);
 });
 

@@ -16,7 +16,10 @@ vi.mock('../../engine/conformal/methods/index.js', async (original) => {
 vi.mock('../../engine/conformal/intervals/methods.js', async (original) => {
   const listed: any = await original();
   const fixed = { guarantee: () => 'None.', covers: 'nothing', basis: 'point', fit: () => ({ threshold: 5 }) };
-  return { INTERVAL_METHODS: { ...listed.INTERVAL_METHODS, fixed }, INTERVAL_METHOD_NAMES: [...listed.INTERVAL_METHOD_NAMES, 'fixed'] };
+  return {
+    INTERVAL_METHODS: { ...listed.INTERVAL_METHODS, fixed },
+    INTERVAL_METHOD_NAMES: [...listed.INTERVAL_METHOD_NAMES, 'fixed'],
+  };
 });
 
 it('a new method for sets is audited, diagnosed, stored and applied', async () => {
@@ -25,7 +28,10 @@ it('a new method for sets is audited, diagnosed, stored and applied', async () =
   expect(rowOf(report, 'methods', { method: 'toy' }).size.value).toBe(2);
   const { members } = await predictSets(report, { path: sample('review/v2.csv') }, { method: 'toy' });
   expect(new Set(members.map(({ length }) => length))).toEqual(new Set([2]));
-  expect((await analyse('diagnose', sample('review/v1.csv'), options)).guarantees).toContainEqual({ method: 'toy', text: 'None.' });
+  expect((await analyse('diagnose', sample('review/v1.csv'), options)).guarantees).toContainEqual({
+    method: 'toy',
+    text: 'None.',
+  });
 });
 
 it('a new method for intervals is audited and stored', async () => {
@@ -36,22 +42,39 @@ it('a new method for intervals is audited and stored', async () => {
 
 it('apply rests on no package and on nothing of Node', () => {
   const entryPoints = ['engine/conformal/apply/apply.ts', 'engine/conformal/apply/draws.ts'];
-  const { metafile } = buildSync({ absWorkingDir: root, entryPoints, bundle: true, platform: 'neutral', write: false, outdir: 'x', metafile: true });
-  expect(Object.keys(metafile.inputs).filter((file) => !/^engine\/(conformal\/apply|core|stats)\//.test(file))).toEqual([]);
+  const { metafile } = buildSync({
+    absWorkingDir: root,
+    entryPoints,
+    bundle: true,
+    platform: 'neutral',
+    write: false,
+    outdir: 'x',
+    metafile: true,
+  });
+  expect(Object.keys(metafile.inputs).filter((file) => !/^engine\/(conformal\/apply|core|stats)\//.test(file))).toEqual(
+    [],
+  );
 });
 
 describe('a calibration of the first release', () => {
-  it.each(savedReports().filter((file) => readJson(file).calibration))('%s migrates to what its rerun stores', async (file: string) => {
-    const saved = readJson(file);
-    const { report } = await rerunReport({ report: saved, folder: path.join(root, file, '..') }, root);
-    expect([saved.calibration.version, (report.calibration as any).version]).toEqual([undefined, 2]);
-    expect(calibrationOf(report)).toMatchObject(calibrationOf(saved));
-  });
+  it.each(savedReports().filter((file) => readJson(file).calibration))(
+    '%s migrates to what its rerun stores',
+    async (file: string) => {
+      const saved = readJson(file);
+      const { report } = await rerunReport({ report: saved, folder: path.join(root, file, '..') }, root);
+      expect([saved.calibration.version, (report.calibration as any).version]).toEqual([undefined, 2]);
+      expect(calibrationOf(report)).toMatchObject(calibrationOf(saved));
+    },
+  );
 
   it('takes its band cuts, seed and rule for empty sets from the options', () => {
     const bands = readJson('test/fixtures/pinned/bands.fairset.json');
     expect(calibrationOf(bands).groupBy).toEqual([{ column: 'gender' }, { column: 'age', cuts: bands.options.bands }]);
-    expect(calibrationOf(readJson('test/fixtures/pinned/aps.fairset.json'))).toMatchObject({ seed: 3, alpha: 0.5, empty: 'keep' });
+    expect(calibrationOf(readJson('test/fixtures/pinned/aps.fairset.json'))).toMatchObject({
+      seed: 3,
+      alpha: 0.5,
+      empty: 'keep',
+    });
   });
 });
 

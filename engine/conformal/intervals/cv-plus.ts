@@ -39,7 +39,8 @@ function shiftedSelector(lists: Float64Array[], before: Float64Array[], k: numbe
         continue;
       }
       let atMost = 0;
-      for (let f = 0; f < folds; f++) atMost += before[f][(cut[f] = firstAbove(lists[f], shifts[f], pivot, from[f], to[f]))];
+      for (let f = 0; f < folds; f++)
+        atMost += before[f][(cut[f] = firstAbove(lists[f], shifts[f], pivot, from[f], to[f]))];
       if (atMost >= k) answer = pivot;
       const moved = atMost >= k ? to : from;
       for (let f = 0; f < folds; f++) moved[f] = cut[f];
@@ -62,8 +63,14 @@ export function cvPlusEnds(
     order.forEach((place, i) => (totals[i + 1] = totals[i] + (weights ? weights[f][place] : 1)));
     return totals;
   });
-  const needed = weights ? conformalWeight(Float64Array.from(weights.flatMap((own) => [...own])), alpha) : conformalRank(n, alpha);
-  const select = shiftedSelector(residuals.map((list, f) => pick(list, orders[f])), before, needed);
+  const needed = weights
+    ? conformalWeight(Float64Array.from(weights.flatMap((own) => [...own])), alpha)
+    : conformalRank(n, alpha);
+  const select = shiftedSelector(
+    residuals.map((list, f) => pick(list, orders[f])),
+    before,
+    needed,
+  );
   const shifts = new Float64Array(residuals.length);
   const end = (row: number, sign: number) => {
     for (let f = 0; f < shifts.length; f++) shifts[f] = sign * predictions[f][row];

@@ -47,9 +47,16 @@ export class IntervalExperiment extends Experiment<
     const split = this.splitFor(name);
     const calibration = scored(split.calibration);
     const [byFold, weightsByFold] = [calibration.scores, calibration.weights].map(
-      (values) => heldOutOf && values && valuesByCode(values, pick(heldOutOf.codes, calibration.index), heldOutOf.count),
+      (values) =>
+        heldOutOf && values && valuesByCode(values, pick(heldOutOf.codes, calibration.index), heldOutOf.count),
     );
-    return { tuning: scored(needsTuning ? split.tuning : new Int32Array(0)), calibration, groupCount, byFold, weightsByFold };
+    return {
+      tuning: scored(needsTuning ? split.tuning : new Int32Array(0)),
+      calibration,
+      groupCount,
+      byFold,
+      weightsByFold,
+    };
   }
 
   protected batch(): IntervalBatch {
