@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Place, Problem } from '../engine/core/problem.js';
 import { fieldSpan } from './field-span.js';
 import { nameOf, sameFile } from './files.js';
-import { plain } from './services.js';
+import { plain } from './workbench.js';
 
 export class BadCells {
   readonly #diagnostics = vscode.languages.createDiagnosticCollection('fairset');
@@ -43,7 +43,10 @@ export class BadCells {
   }
 
   #locate({ file, line, field, text }: Place, columns?: number) {
-    const uri = this.#files().find((input) => nameOf(input) === file);
+    // A part of a folder is named after the folder.
+    const [name, ...part] = file.split('/');
+    const input = this.#files().find((input) => nameOf(input) === name);
+    const uri = input && vscode.Uri.joinPath(input, ...part);
     if (!uri || line === undefined) return undefined;
     // Only a document that is open already is consulted: loading a large one would stall the editor.
     const document = vscode.workspace.textDocuments.find((open) => sameFile(open.uri, uri));

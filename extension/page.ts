@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Button, FromPage, PageState, ToPage } from '../engine/core/messages.js';
-import type { Report, ReportTable } from '../engine/report/report.js';
-import { saveFromView } from './save-from-view.js';
-import type { Services } from './services.js';
+import { Link } from '../engine/core/link.js';
+import type { Button, ExtensionSide, PageSide, PageState } from '../engine/core/messages.js';
+import type { Report } from '../engine/report/report.js';
+import type { Workbench } from './workbench.js';
 
 export interface PageSettings {
   /** The file that the page is about. Charts and tables are offered to be saved beside it. */
@@ -16,13 +14,15 @@ export interface PageSettings {
 }
 
 export type PageButton = Omit<Button, 'id'> & { run: () => unknown };
-type State = Omit<PageState<Report>, 'buttons'> & { buttons: PageButton[] };
+type Update = Partial<Omit<PageState<Report>, 'buttons'> & { buttons: PageButton[] }>;
+
+export const PANEL_OPTIONS = { retainContextWhenHidden: true, enableFindWidget: true };
 
 /** Reading a large file reports a thousand steps, and each message costs the editor and the page some work. */
 const PROGRESS_MS = 150;
 
 function html(webview: vscode.Webview, dist: vscode.Uri): string {
-  const nonce = randomUUID();
+  const nonce = crypto.randomUUID();
   const script = webview.asWebviewUri(vscode.Uri.joinPath(dist, 'webview.js')).toString();
   // Plotly writes inline styles, and draws heatmaps and saved pictures through data and blob addresses.
   const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'unsafe-inline'; img-src data: blob:`;
@@ -31,33 +31,46 @@ function html(webview: vscode.Webview, dist: vscode.Uri): string {
 <body><script nonce="${nonce}" src="${script}"></script></body></html>`;
 }
 
+export const newPanel = (title: string, viewType = 'fairset.page'): vscode.WebviewPanel =>
+  vscode.window.createWebviewPanel(viewType, title, vscode.ViewColumn.Active, PANEL_OPTIONS);
+
 /** Fairset's page in a webview: a dashboard, a saved report, a comparison or a model run. */
 export class Page {
-  readonly panel: vscode.WebviewPanel;
-  readonly #services: Services;
-  readonly #settings: PageSettings;
+  readonly #link: Link<PageSide<Report>>;
   #state: Partial<PageState<Report>> = {};
   #buttons: PageButton[] = [];
   #listening = false;
-  #progressDue?: NodeJS.Timeout;
+  #progressDue?: ReturnType<typeof setTimeout>;
 
   /** A page in a new tab. */
-  static open(services: Services, title: string, settings: PageSettings = {}): Page {
-    const options = { retainContextWhenHidden: true, enableFindWidget: true };
-    const panel = vscode.window.createWebviewPanel('fairset.page', title, vscode.ViewColumn.Active, options);
-    panel.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media', 'icon.png');
-    return new Page(services, panel, settings);
-  }
+  static open = (workbench: Workbench, title: string, settings?: PageSettings): Page =>
+    new Page(workbench, newPanel(title), settings);
 
-  /** A page in a tab that the editor made, such as a custom editor's. */
-  constructor(services: Services, panel: vscode.WebviewPanel, settings: PageSettings = {}) {
-    [this.#services, this.panel, this.#settings] = [services, panel, settings];
-    const dist = vscode.Uri.file(services.dist);
+  constructor(
+    private readonly workbench: Workbench,
+    readonly panel: vscode.WebviewPanel,
+    { uri, actions = {}, analyse }: PageSettings = {},
+  ) {
+    const { extensionUri } = workbench.context;
+    const dist = vscode.Uri.joinPath(extensionUri, 'dist');
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     panel.webview.html = html(panel.webview, dist);
-    const messages = panel.webview.onDidReceiveMessage((message: FromPage<ReportTable>) =>
-      services.guard(() => this.#receive(message)),
-    );
+    const act = (id: string, argument: unknown) =>
+      Object.hasOwn(actions, id)
+        ? actions[id](argument as never)
+        : this.#buttons.find(({ label }) => label === id)?.run();
+    this.#link = new Link((message) => this.#listening && void panel.webview.postMessage(message), {
+      ready: () => {
+        this.#listening = true;
+        this.#link.notify('update', this.#state);
+      },
+      act: ({ id, argument }) => workbench.guard(() => act(id, argument)),
+      analyse: ({ analysis }) => analyse!(analysis),
+      save: (file) => workbench.guard(() => workbench.saveFromView(file, uri, this.#inputs())),
+      fault: ({ message }) => workbench.log.error(`In a page: ${message}`),
+    } satisfies ExtensionSide<Report>);
+    const messages = panel.webview.onDidReceiveMessage(this.#link.receive);
     panel.onDidDispose(() => {
       this.#listening = false;
       messages.dispose();
@@ -65,55 +78,35 @@ export class Page {
   }
 
   /** Changes these parts of the page. It may be called before the page has loaded, and after it has closed. */
-  update({ buttons, ...rest }: Partial<State>): void {
+  update({ buttons, ...rest }: Update): void {
     const state: Partial<PageState<Report>> = rest;
     if (buttons) {
       this.#buttons = buttons;
+      // Buttons that are drawn again lose a click that is under way.
       const shown = buttons.map(({ label, help, primary }) => ({ id: label, label, help, primary }));
-      if (!isDeepStrictEqual(shown, this.#state.buttons)) state.buttons = shown;
+      if (JSON.stringify(shown) !== JSON.stringify(this.#state.buttons)) state.buttons = shown;
+    }
+    if (state.content && 'report' in state.content) {
+      // The fitted state can be far larger than the tables, and nothing draws it.
+      const report = { ...state.content.report, calibration: undefined };
+      // A page with controls links to them instead.
+      state.content = { report: this.#state.controls ? report : this.workbench.spelled(report, report.analysis) };
     }
     this.#state = { ...this.#state, ...state };
     if (state.progress && Object.keys(state).length === 1) this.#sendProgressSoon();
-    else this.#send({ type: 'update', state });
+    else this.#link.notify('update', state);
   }
 
   #sendProgressSoon(): void {
-    if (this.#progressDue) return;
-    this.#progressDue = setTimeout(() => {
+    this.#progressDue ??= setTimeout(() => {
       this.#progressDue = undefined;
       const { progress } = this.#state;
-      if (progress) this.#send({ type: 'update', state: { progress } });
+      if (progress) this.#link.notify('update', { progress });
     }, PROGRESS_MS);
   }
 
   #inputs(): string[] {
     const { content } = this.#state;
     return content && 'report' in content ? content.report.inputs.flatMap(({ path }) => path ?? []) : [];
-  }
-
-  #send(message: ToPage<Report>): void {
-    if (this.#listening) void this.panel.webview.postMessage(message);
-  }
-
-  async #receive(message: FromPage<ReportTable>): Promise<unknown> {
-    const { actions = {}, analyse } = this.#settings;
-    switch (message.type) {
-      case 'ready':
-        this.#listening = true;
-        return this.#send({ type: 'update', state: this.#state });
-      case 'action':
-        if (Object.hasOwn(actions, message.id)) return actions[message.id](message.argument as never);
-        return this.#buttons.find(({ label }) => label === message.id)?.run();
-      case 'analyse':
-        return analyse?.(message.analysis).then(
-          (report) => this.#send({ type: 'analysed', id: message.id, report }),
-          (error) => this.#send({ type: 'analysed', id: message.id, problem: this.#services.logged(error) }),
-        );
-      case 'save-image':
-      case 'save-table':
-        return saveFromView(message, this.#settings.uri, this.#inputs());
-      case 'fault':
-        return this.#services.log.error(`In a page: ${message.message}`);
-    }
   }
 }

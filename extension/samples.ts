@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import { exists } from './files.js';
 import type { Services } from './services.js';
 
 /** The samples on offer, by kind, and what each is for. Files that only other samples read are not offered. */
@@ -64,8 +65,7 @@ export function registerSamples(services: Services): void {
     if (!chosen) return;
     for (const file of files) {
       const copy = vscode.Uri.joinPath(copies, file);
-      const exists = await fs.stat(copy).then(Boolean, () => false);
-      if (!exists) await fs.copy(vscode.Uri.joinPath(shipped, file), copy);
+      if (!(await exists(copy))) await fs.copy(vscode.Uri.joinPath(shipped, file), copy);
     }
     // The walkthrough, which names its sample, is a preview tab: another preview in its column would close it.
     const viewColumn = chosen === name ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;

@@ -1,18 +1,26 @@
+// What the features that need Node are given: workers, and the disk.
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { type Problem, toProblem } from '../engine/core/problem.js';
-import type { AnalysisInfo } from '../engine/core/request.js';
-import { readCatalog } from '../engine/runtime/catalog.js';
+import type { CommandInfo } from '../engine/core/request.js';
+import { readCatalog, readTools } from '../engine/runtime/catalog.js';
 import type { InputOf, OperationName, ResultOf } from '../engine/runtime/operations/index.js';
 import type { Outcome } from '../engine/runtime/outcome.js';
-import { isCancelled, type WorkerCall, WorkerClient } from '../engine/runtime/worker/client.js';
+import { type WorkerCall, WorkerClient } from '../engine/runtime/worker/client.js';
+import { writeWhole } from '../engine/runtime/write.js';
+import { folderOf } from './files.js';
+import { plain, refuseInput, Workbench } from './workbench.js';
+
+export type Options = Record<string, unknown>;
 
 /** What a dashboard is showing. */
 export interface Shown {
   outcome: Outcome;
   /** The data's file, if the analysis has one. */
   uri?: vscode.Uri;
+  /** The second file and later ones, for an analysis of several. */
+  others?: vscode.Uri[];
   /** The options that the user set, as against those that the report resolved. */
-  options: Record<string, unknown>;
+  options: Options;
 }
 
 export interface DashboardAction {
@@ -23,47 +31,26 @@ export interface DashboardAction {
   run: (shown: Shown) => unknown;
 }
 
-/** What every feature of the extension is given. */
-export class Services {
-  readonly context: vscode.ExtensionContext;
+export class Services extends Workbench {
   readonly dist: string;
-  readonly catalog: AnalysisInfo[];
-  readonly log = vscode.window.createOutputChannel('Fairset', { log: true });
+  readonly tools: CommandInfo[];
   /** The buttons of every dashboard that has a report. A feature adds its own. */
   readonly dashboardActions: DashboardAction[] = [];
-  /** What the dashboard in the active tab shows, if there is one. */
-  activeDashboard: () => Shown | undefined = () => undefined;
+  /** What the dashboard in the active tab shows once it has caught up with its controls, if there is one. */
+  activeDashboard: () => Promise<Shown | undefined> | undefined = () => undefined;
 
   constructor(context: vscode.ExtensionContext) {
-    this.context = context;
-    this.dist = context.asAbsolutePath('dist');
-    this.catalog = readCatalog(this.dist);
-    context.subscriptions.push(this.log);
+    const dist = context.asAbsolutePath('dist');
+    super(context, readCatalog(dist));
+    [this.dist, this.tools] = [dist, readTools(dist)];
   }
 
-  /** Registers a command whose failure is shown as a plain message. */
-  command(id: string, run: (...args: never[]) => unknown): void {
-    const guarded = (...args: never[]) => this.guard(() => run(...args));
-    this.context.subscriptions.push(vscode.commands.registerCommand(id, guarded));
-  }
-
-  async guard<Value>(work: () => Value): Promise<Awaited<Value> | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      if (isCancelled(error)) return;
-      const { code, message } = this.logged(error);
-      const offered = vscode.window.showErrorMessage(plain(message), ...(code === 'internal' ? ['Show Log'] : []));
-      void offered.then((choice) => choice && this.log.show());
-    }
-  }
-
-  /** Anything thrown as a problem, after writing it to the output channel. Only Fairset's own faults get a stack. */
-  logged(error: unknown): Problem {
-    const problem = toProblem(error);
-    if (problem.code === 'internal') this.log.error(error instanceof Error ? error : problem.message);
-    else this.log.info(problem.message);
-    return problem;
+  /** On disk, the file is saved whole or not at all, and an input is known under any name. */
+  override async save(target: vscode.Uri, bytes: Uint8Array, near: vscode.Uri | undefined, inputs: string[]) {
+    if (target.scheme !== 'file') return super.save(target, bytes, near, inputs);
+    await refuseInput(target, near, inputs);
+    const kept = inputs.map((path) => resolve(folderOf(near), path));
+    await writeWhole(target.fsPath, bytes, near ? [near.fsPath, ...kept] : kept);
   }
 
   /** What the settings add to the environment of a worker or a kernel. */
@@ -98,6 +85,3 @@ export class Services {
     }
   }
 }
-
-/** A notification makes a link of `[text](target)`, and a file's own words must stay words. */
-export const plain = (message: string): string => message.replaceAll('](', ']\u200b(');

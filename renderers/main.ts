@@ -1,24 +1,29 @@
 // Draws notebook outputs with the dashboard's own views. It needs no kernel, data or network.
-import type { FromPage } from '../engine/core/messages.js';
-import { REPORT_TYPE, type Screen } from '../engine/core/notebook.js';
+import type { ViewFile } from '../engine/core/messages.js';
+import { REPORT_TYPE, type Screen, type UNDER_WAY } from '../engine/core/notebook.js';
 import { inOrder } from '../engine/report/order.js';
-import type { Report, ReportTable } from '../engine/report/report.js';
-import type { Host } from '../views/dom/host.js';
+import type { Report } from '../engine/report/report.js';
+import { type Host, viewFile } from '../views/dom/host.js';
 import { drawSections, erase } from '../views/draw.js';
 import { reportSections } from '../views/report-sections.js';
-import { screenSections } from '../views/screens/index.js';
+import { savedScreenSections, screenSections } from '../views/screens/index.js';
 import { note } from '../views/sections.js';
 
 interface OutputItem {
   id: string;
   mime: string;
+  metadata?: Partial<typeof UNDER_WAY>;
   json(): unknown;
 }
 
 async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<void> {
   try {
     if (item.mime === REPORT_TYPE) await drawSections(root, await reportSections(inOrder(item.json() as Report)), host);
-    else await drawSections(root, screenSections(item.json() as Screen));
+    else
+      await drawSections(
+        root,
+        (item.metadata?.fairsetUnderWay ? screenSections : savedScreenSections)(item.json() as Screen),
+      );
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
     await drawSections(root, [note(`This output cannot be drawn. Run its cell again. ${reason}`, 'error')]);
@@ -26,11 +31,8 @@ async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<voi
 }
 
 /** `postMessage` is there only while the extension runs, and only the extension can save a file. */
-export function activate({ postMessage }: { postMessage?: (message: FromPage<ReportTable>) => void }) {
-  const host: Host = {
-    saveImage: postMessage && ((name, bytes) => postMessage({ type: 'save-image', name, bytes })),
-    saveTable: postMessage && ((name, table) => postMessage({ type: 'save-table', name, table })),
-  };
+export function activate({ postMessage }: { postMessage?: (file: ViewFile) => void }) {
+  const host: Host = { save: postMessage && ((name, bytes) => postMessage(viewFile(name, bytes))) };
   const roots = new Map<string, ShadowRoot>();
   return {
     renderOutputItem(item: OutputItem, element: HTMLElement): Promise<void> {

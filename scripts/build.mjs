@@ -66,6 +66,12 @@ const bundles = await Promise.all([
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
   }),
+  build({
+    ...browser,
+    format: 'cjs',
+    entryPoints: { browser: 'extension/browser.ts' },
+    external: ['vscode'],
+  }),
   build({ ...browser, format: 'iife', entryPoints: { webview: 'webview/main.ts' } }),
   build({ ...browser, format: 'esm', entryPoints: { renderer: 'renderers/main.ts' } }),
 ]);

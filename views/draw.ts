@@ -1,4 +1,5 @@
 // Puts sections on screen, for the dashboard, a saved report, a notebook output and exported HTML alike.
+import { asFlag, piecesOf } from '../engine/core/mention.js';
 import { toProblem } from '../engine/core/problem.js';
 import type { Report } from '../engine/report/report.js';
 import type { Chart, Clicked } from './charts/chart.js';
@@ -120,9 +121,9 @@ class Sheet implements Scene {
       case 'subheading':
         return h('h3', {}, section.text);
       case 'note':
-        return h('p', { class: `note ${section.tone}` }, section.text);
+        return h('p', { class: `note ${section.tone}` }, ...this.#prose(section.text));
       case 'list':
-        return h('ul', { class: 'evidence' }, ...section.items.map((item) => h('li', {}, item)));
+        return h('ul', { class: 'evidence' }, ...section.items.map((item) => h('li', {}, ...this.#prose(item))));
       case 'verbatim':
         return h('figure', {}, caption(section.title), h('pre', {}, section.text));
       case 'chart': {
@@ -154,6 +155,15 @@ class Sheet implements Scene {
       case 'element':
         return section.create(this.host);
     }
+  }
+
+  /** An option that the text names is a link to its control, where the page has one. */
+  #prose(text: string): Child[] {
+    return piecesOf(text).map((piece) => {
+      if (typeof piece === 'string') return piece;
+      const control = this.host.control?.(piece);
+      return control ? h('button', { class: 'link', click: control.show }, control.label) : asFlag(piece);
+    });
   }
 
   #folded({ title, sections, rank }: Of<'folded'>): Child {

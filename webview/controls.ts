@@ -1,4 +1,5 @@
 // An analysis's options as controls.
+import { asControl, type Mention, spelled, type Spelling } from '../engine/core/mention.js';
 import type { Controls } from '../engine/core/messages.js';
 import type { OptionInfo } from '../engine/core/request.js';
 import { familyColumns, isPrefixOption, isRoleOption } from '../engine/core/roles.js';
@@ -18,16 +19,10 @@ const labelled = (title: string, ...fields: Child[]): Child[] => [
   h('div', { class: 'fields' }, ...fields),
 ];
 
-/** What is not a number goes on as text, for the analysis to refuse in its own words. */
+/** Numbers go on as they were typed, for the extension to read or to ask about. */
 function parse(text: string, { type, list }: OptionInfo): unknown {
   if (text.trim() === '') return null;
-  const item = (piece: string) => (type === 'string' || Number.isNaN(Number(piece)) ? piece : Number(piece));
-  if (!list) return type === 'string' ? text : item(text.trim().replace(/^0,/, '0.'));
-  return text
-    .split(',')
-    .map((piece) => piece.trim())
-    .filter(Boolean)
-    .map(item);
+  return type === 'string' && list ? text.split(',').flatMap((piece) => piece.trim() || []) : text;
 }
 
 /** One drop-down for each column of an intersection, since choosing a single other column is the common case. */
@@ -112,6 +107,7 @@ function offeredColumns({ options, values, columns }: Controls): string[] {
 export class ControlBar {
   readonly bar = h('div', { class: 'controls', role: 'group', 'aria-label': 'Options', hidden: true });
   readonly drawer = h('section', { class: 'drawer', 'aria-label': 'More options', hidden: true });
+  readonly #more = button('More Options', () => this.#toggle(), {});
   readonly #slots = new Map<string, { element: HTMLElement; shows?: string }>();
   readonly #change: (options: Record<string, unknown>) => void;
   #controls?: Controls;
@@ -133,7 +129,10 @@ export class ControlBar {
   show(controls: Controls | null): void {
     this.bar.hidden = !controls;
     if (!controls) return;
-    if (!this.#controls) this.#arrange(controls.options.filter(({ type }) => type !== 'object'));
+    if (!this.#controls) {
+      const shown = controls.options.filter(({ type }) => type !== 'object');
+      this.#arrange(shown.map((option) => spelled(option, asControl(shown))));
+    }
     this.#controls = controls;
     const columns = offeredColumns(controls);
     for (const option of controls.options) {
@@ -151,6 +150,29 @@ export class ControlBar {
     }
   }
 
+  get spelling(): Spelling {
+    return asControl(this.#controls?.options ?? []);
+  }
+
+  linkTo(mention: Mention) {
+    const slot = this.#slots.get(mention.option)?.element;
+    const show = () => {
+      if (this.drawer.hidden && this.drawer.contains(slot!)) this.#toggle();
+      slot!.scrollIntoView({ block: 'nearest' });
+      slot!.animate({ backgroundColor: ['var(--vscode-editor-findMatchHighlightBackground)', 'transparent'] }, 2000);
+      // The toolkit's fields can take the focus only once they have been drawn.
+      requestAnimationFrame(() => slot!.querySelector<HTMLElement>('[data-key], summary')?.focus());
+    };
+    return slot && { label: this.spelling(mention).slice(1, -1), show };
+  }
+
+  #toggle(): void {
+    this.drawer.hidden = !this.drawer.hidden;
+    this.#more.textContent = this.drawer.hidden ? 'More Options' : 'Fewer Options';
+    this.show(this.#controls ?? null);
+    if (!this.drawer.hidden) scrollTo(0, 0);
+  }
+
   #arrange(options: OptionInfo[]): void {
     const slot = ({ name, help }: OptionInfo) => {
       const element = h('div', { class: 'control', title: help });
@@ -162,14 +184,7 @@ export class ControlBar {
       const described = members.map((option) => h('div', {}, slot(option), h('p', {}, option.help)));
       return members.length > 0 && h('fieldset', {}, h('legend', {}, title), h('div', {}, ...described));
     };
-    const toggle = () => {
-      this.drawer.hidden = !this.drawer.hidden;
-      more.textContent = this.drawer.hidden ? 'More Options' : 'Fewer Options';
-      this.show(this.#controls ?? null);
-      if (!this.drawer.hidden) scrollTo(0, 0);
-    };
-    const more = button('More Options', toggle, {});
-    fill(this.bar, ...options.filter((option) => option.control).map(slot), rest.length > 0 && more);
+    fill(this.bar, ...options.filter((option) => option.control).map(slot), rest.length > 0 && this.#more);
     const settings = rest.filter((option) => !isRoleOption(option));
     fill(this.drawer, group('Analysis', settings), group('Columns and files', rest.filter(isRoleOption)));
   }

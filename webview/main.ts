@@ -9,7 +9,7 @@ import styles from './page.css';
 // Behind `import()`, the bundle would keep and start every component of the toolkit, used or not.
 import { Panel } from './panel.js';
 
-function download(name: string, content: string | Uint8Array): void {
+function download(name: string, content: Uint8Array): void {
   const href = URL.createObjectURL(new Blob([content as BlobPart]));
   h('a', { href, download: name }).click();
   URL.revokeObjectURL(href);
@@ -18,11 +18,7 @@ function download(name: string, content: string | Uint8Array): void {
 /** Draws the report whose JSON `holder` contains into the page's `main`, which it adds if there is none. */
 async function showExported(holder: HTMLElement): Promise<void> {
   const main = document.querySelector('main') ?? document.body.appendChild(h('main'));
-  await drawSections(main, await reportSections(JSON.parse(holder.textContent) as Report), {
-    saveImage: download,
-    saveTable: (name, table) =>
-      void import('../engine/report/csv.js').then(({ tableToCsv }) => download(name, tableToCsv(table))),
-  });
+  await drawSections(main, await reportSections(JSON.parse(holder.textContent) as Report), { save: download });
   await markDrawn();
 }
 

@@ -1,9 +1,10 @@
-import type { FromPage, PageState, ToPage } from '../engine/core/messages.js';
+import { Link } from '../engine/core/link.js';
+import { marked, spelled } from '../engine/core/mention.js';
+import type { ExtensionSide, PageSide, PageState } from '../engine/core/messages.js';
 import type { Progress } from '../engine/core/progress.js';
-import { Replies } from '../engine/core/replies.js';
-import type { Report, ReportTable } from '../engine/report/report.js';
+import type { Report } from '../engine/report/report.js';
 import { fill, h } from '../views/dom/h.js';
-import type { Host } from '../views/dom/host.js';
+import { type Host, viewFile } from '../views/dom/host.js';
 import { loadPlotly, markDrawn } from '../views/dom/plots.js';
 import { drawSections } from '../views/draw.js';
 import { reportSections } from '../views/report-sections.js';
@@ -11,9 +12,7 @@ import { screenSections } from '../views/screens/index.js';
 import { ControlBar } from './controls.js';
 import { button, registerToolkit } from './toolkit.js';
 
-declare function acquireVsCodeApi(): { postMessage: (message: FromPage<ReportTable>) => void };
-
-type State = PageState<Report>;
+declare function acquireVsCodeApi(): { postMessage: (message: object) => void; setState: (state: unknown) => void };
 
 /** Work that ends sooner shows nothing, so that a changed option neither flickers nor waits for a repaint. */
 const QUIET_MS = 400;
@@ -44,7 +43,9 @@ class ProgressBar {
 /** A page in the editor. It shows whatever state the extension sends, and keeps none of its own. */
 export class Panel {
   readonly #editor = acquireVsCodeApi();
-  readonly #replies = new Replies<Report>();
+  readonly #link = new Link<ExtensionSide<Report>>((message) => this.#editor.postMessage(message), {
+    update: (state) => this.#update(state),
+  } satisfies PageSide<Report>);
   readonly #title = h('h1');
   readonly #subtitle = h('p');
   readonly #buttons = h('div', { class: 'buttons' });
@@ -54,16 +55,12 @@ export class Panel {
   readonly #content = h('div', { class: 'content' });
 
   connect(): void {
-    addEventListener('message', ({ data }: MessageEvent<ToPage<Report>>) => {
-      if (data.type === 'update') this.#update(data.state);
-      else this.#replies.settle(data.id, data.report, data.problem);
-    });
-    const fault = (error: unknown) =>
-      this.#editor.postMessage({ type: 'fault', message: String((error as Error)?.stack ?? error) });
+    addEventListener('message', ({ data }) => this.#link.receive(data));
+    const fault = (error: unknown) => this.#link.notify('fault', { message: String((error as Error)?.stack ?? error) });
     addEventListener('error', ({ error, message }) => fault(error ?? message));
     addEventListener('unhandledrejection', ({ reason }) => fault(reason));
     // The answer travels while the toolkit and Plotly start.
-    this.#editor.postMessage({ type: 'ready' });
+    this.#link.notify('ready', {});
     registerToolkit();
     const sticky = h('div', { class: 'sticky' }, this.#controls.bar, this.#progress.element);
     document.body.append(
@@ -74,31 +71,40 @@ export class Panel {
   }
 
   #act(id: string, argument?: unknown): void {
-    this.#editor.postMessage({ type: 'action', id, argument });
+    // Until the new figures come, the old ones are not offered for saving.
+    if (id === 'options') this.#content.ariaBusy = 'true';
+    this.#link.notify('act', { id, argument });
   }
 
   /** Only a page with controls can run an analysis. */
   #host(): Host {
     const host: Host = {
       act: (id, argument) => this.#act(id, argument),
-      saveImage: (name, bytes) => this.#editor.postMessage({ type: 'save-image', name, bytes }),
-      saveTable: (name, table) => this.#editor.postMessage({ type: 'save-table', name, table }),
+      save: (name, bytes) => this.#link.notify('save', viewFile(name, bytes)),
     };
     if (this.#controls.bar.hidden) return host;
     return {
       ...host,
       rerun: (options, analysis) =>
         analysis ? this.#act('open', { analysis, options }) : this.#act('options', options),
-      analyse: (analysis) => this.#replies.ask((id) => this.#editor.postMessage({ type: 'analyse', id, analysis })),
+      analyse: (analysis) => this.#link.call('analyse', { analysis }),
+      control: (mention) => this.#controls.linkTo(mention),
     };
   }
 
-  async #draw(shown: State['content']): Promise<void> {
-    const sections = !shown ? [] : 'report' in shown ? await reportSections(shown.report) : screenSections(shown);
+  /** Sentences link to the controls that they name, and tables give their titles. */
+  #sectionsOf(report: Report) {
+    return reportSections({ ...marked(report), tables: spelled(report, this.#controls.spelling).tables });
+  }
+
+  async #draw(shown: PageState<Report>['content']): Promise<void> {
+    const sections = !shown ? [] : 'report' in shown ? await this.#sectionsOf(shown.report) : screenSections(shown);
+    this.#content.ariaBusy = null;
     await drawSections(this.#content, sections, this.#host());
   }
 
-  #update({ title, subtitle, buttons, notice, progress, controls, content }: Partial<State>): void {
+  #update({ title, subtitle, buttons, notice, progress, controls, content, kept }: Partial<PageState<Report>>): void {
+    if (kept) this.#editor.setState(kept);
     if (title !== undefined) this.#title.textContent = title;
     if (subtitle !== undefined) this.#subtitle.textContent = subtitle;
     if (buttons) {

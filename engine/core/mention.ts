@@ -35,6 +35,16 @@ export const inPython: Spelling = ({ option, value }) => {
   return `${option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}=${literal}`;
 };
 
+/** By the title of the option's control. A value in capitals, such as COLUMN, only shows where one would go. */
+export const asControl =
+  (options: readonly { name: string; title: string }[]): Spelling =>
+  ({ option, value = true }) => {
+    const title = options.find(({ name }) => name === option)?.title;
+    if (title === undefined) return asFlag({ option, value });
+    const text = value === false ? 'off' : [value].flat().join(', ') || 'none';
+    return value === true || /^[A-Z]{3,}$/.test(text) ? `“${title}”` : `“${title}: ${text}”`;
+  };
+
 /** Drawn afresh on each thread and never shown, so no text of a user's can hold a mark. */
 const EDGE = `\u2063${Math.random().toString().slice(2)}\u2063`;
 

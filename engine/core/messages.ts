@@ -1,5 +1,5 @@
 // Every message between the extension and its pages.
-import type { Problem } from './problem.js';
+import type { Screen } from './notebook.js';
 import type { Progress } from './progress.js';
 import type { OptionInfo } from './request.js';
 
@@ -34,18 +34,27 @@ export interface PageState<Report> {
   progress: Progress | null;
   /** With these the page is live: it can change options and ask for other analyses. */
   controls: Controls | null;
-  /** `screen` names a file of views/screens, which draws `data`. */
-  content: { report: Report } | { screen: string; data: unknown } | null;
+  content: { report: Report } | Screen | null;
+  /** What the editor keeps for the page, and gives back after a reload. */
+  kept: unknown;
 }
 
-export type ToPage<Report> =
-  | { type: 'update'; state: Partial<PageState<Report>> }
-  | { type: 'analysed'; id: number; report?: Report; problem?: Problem };
+/** A chart or a table to save. Messages may travel as JSON, which has no bytes. */
+export interface ViewFile {
+  name: string;
+  base64: string;
+}
 
-export type FromPage<Table> =
-  | { type: 'ready' }
-  | { type: 'action'; id: string; argument?: unknown }
-  | { type: 'analyse'; id: number; analysis: string }
-  | { type: 'save-image'; name: string; bytes: Uint8Array }
-  | { type: 'save-table'; name: string; table: Table }
-  | { type: 'fault'; message: string };
+/** What a page does for the extension. */
+export interface PageSide<Report> {
+  update: (state: Partial<PageState<Report>>) => void;
+}
+
+/** What the extension does for a page. */
+export interface ExtensionSide<Report> {
+  ready: (nothing: object) => void;
+  act: (action: { id: string; argument?: unknown }) => unknown;
+  analyse: (related: { analysis: string }) => Promise<Report>;
+  save: (file: ViewFile) => unknown;
+  fault: (fault: { message: string }) => void;
+}

@@ -5,7 +5,7 @@ export const REPORT_TYPE = 'application/vnd.fairset.report+json';
 /** A `Screen`. */
 export const SCREEN_TYPE = 'application/vnd.fairset.screen+json';
 
-/** `screen` names a file of views/screens, which draws `data`. */
+/** `screen` names one of views/screens, which draws `data`. */
 export interface Screen {
   screen: string;
   data: unknown;
@@ -29,6 +29,9 @@ export type CellEvent =
 
 /** `metric-fair` is the function `metricFair`. */
 export const functionName = (analysis: string): string => analysis.replace(/-(.)/g, (_, c: string) => c.toUpperCase());
+
+/** The metadata of an output that shows work under way. A saved notebook does not keep it. */
+export const UNDER_WAY = { fairsetUnderWay: true };
 
 /** What marks an .ipynb file as one for the Fairset kernel. */
 export const NOTEBOOK_METADATA = {

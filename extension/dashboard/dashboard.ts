@@ -6,61 +6,87 @@ import type { Progress } from '../../engine/core/progress.js';
 import type { AnalysisInfo, Source } from '../../engine/core/request.js';
 import type { Report } from '../../engine/report/report.js';
 import { inputPaths, type Outcome } from '../../engine/runtime/outcome.js';
+import type { WorkerClient } from '../../engine/runtime/worker/client.js';
 import { BadCells } from '../bad-cells.js';
-import { folderOf, nameOf, sourceOf } from '../files.js';
+import { exists, folderOf, nameOf, sourceOf, unsavedDocument } from '../files.js';
 import { Page, type PageButton } from '../page.js';
-import type { Services, Shown } from '../services.js';
-import { askRole } from './ask-role.js';
-import { Choices, type Options } from './choices.js';
-import { Runs } from './runs.js';
+import type { DashboardAction, Options, Services, Shown } from '../services.js';
+import { Choices, type KeptChoices, takenBy } from './choices.js';
+import { askRole } from './questions.js';
 import { FileWatch } from './watch.js';
 
-/** One analysis of one file, live: it runs again whenever an option or an input changes. */
-export class Dashboard {
-  readonly info: AnalysisInfo;
-  readonly uri?: vscode.Uri;
-  readonly page: Page;
-  /** Undefined while there is no report on the page. */
-  shown?: Shown;
-  readonly #services: Services;
-  readonly #runs: Runs;
-  readonly #badCells = new BadCells(() => this.#inputs());
-  readonly #watch = new FileWatch(() => this.#fileChanged());
-  readonly #choices: Choices;
-  #source?: Source;
-  #preview?: Preview;
+/** What the editor keeps of a dashboard across a reload. */
+export interface KeptDashboard extends KeptChoices {
+  analysis: string;
+  files: string[];
+}
 
-  constructor(services: Services, info: AnalysisInfo, uri?: vscode.Uri) {
-    [this.#services, this.info, this.uri] = [services, info, uri];
-    this.#choices = new Choices(info, services.context.workspaceState, uri);
-    this.#runs = new Runs(services.worker());
-    const name = info.name[0].toUpperCase() + info.name.slice(1);
-    const title = uri ? `${name}: ${nameOf(uri)}` : info.title;
-    this.page = Page.open(services, title, {
-      uri,
-      analyse: (analysis) => this.#related(analysis),
+/** Ending the worker loses the table that it has read, so a run that is overtaken gets this long to stop by itself. */
+const OVERTAKEN_MS = 1500;
+
+export function titleOf({ name, title }: AnalysisInfo, files: vscode.Uri[]): string {
+  return files.length > 0 ? `${name[0].toUpperCase()}${name.slice(1)}: ${files.map(nameOf).join(', ')}` : title;
+}
+
+/** One analysis of its files, live: it runs again whenever an option or an input changes. Only the newest run counts. */
+export class Dashboard {
+  readonly page: Page;
+  readonly #worker: WorkerClient;
+  readonly #badCells = new BadCells(() => this.#inputs());
+  readonly #watch = new FileWatch(() => void this.#fileChanged());
+  readonly #choices: Choices;
+  #overtaken = new AbortController();
+  #running: Promise<unknown> = Promise.resolve();
+  /** Undefined while there is no report on the page. */
+  #shown?: Shown;
+  #sources: Source[] = [];
+  #preview?: Preview;
+  /** Once the picker is open, it stays until the roles work. */
+  #picking = false;
+
+  constructor(
+    private readonly services: Services,
+    readonly info: AnalysisInfo,
+    readonly files: vscode.Uri[],
+    panel: vscode.WebviewPanel,
+  ) {
+    this.#choices = new Choices(info, services.context.workspaceState, this.uri);
+    this.#worker = services.worker();
+    this.page = new Page(services, panel, {
+      uri: this.uri,
+      analyse: async (analysis) => (await this.#analyse(analysis, this.#sharedWith(analysis))).report,
       actions: {
         options: (changes: Options) => this.#change(changes),
         open: ({ analysis, options }: { analysis: string; options: Options }) => this.#open(analysis, options),
         cancel: () => this.#cancel(),
         reveal: (place: Place) => this.#badCells.reveal(place, this.#preview?.columns.length),
-        suggest: () => vscode.commands.executeCommand('fairset.suggest', uri),
+        suggest: () => vscode.commands.executeCommand('fairset.suggest', this.uri, this.#choices.given),
         log: () => services.log.show(),
       },
     });
-    this.page.update({ title, subtitle: info.question });
-    this.#watch.follow(uri ? [uri] : []);
-    this.page.panel.onDidDispose(() => {
-      this.#runs.stop();
+    this.page.update({ title: titleOf(info, files), subtitle: info.question });
+    this.#watch.follow(files);
+    panel.onDidDispose(() => {
+      this.#stopWork();
       this.#badCells.dispose();
       this.#watch.follow([]);
     });
   }
 
-  /** Options that are given replace all that were set or remembered. */
-  start(options?: Options): Promise<Report | undefined> {
-    if (options) this.#choices.replace(options);
-    return this.#run(true);
+  get uri(): vscode.Uri | undefined {
+    return this.files.at(0);
+  }
+
+  /** Choices that are given replace all that were set or remembered. */
+  start(choices?: KeptChoices, announce = true): Promise<Report | undefined> {
+    if (choices) this.#choices.replace(choices);
+    return this.#run(announce);
+  }
+
+  /** What the page shows once it has caught up with its controls. Whatever acts on a report waits for this. */
+  async settled(): Promise<Shown | undefined> {
+    for (let awaited; awaited !== this.#running;) await (awaited = this.#running);
+    return this.#shown;
   }
 
   #change(changes: Options, announce = false): Promise<Report | undefined> {
@@ -68,7 +94,14 @@ export class Dashboard {
     return this.#run(announce);
   }
 
-  #fileChanged(): void {
+  async #fileChanged(): Promise<void> {
+    const inputs = this.#inputs();
+    const present = await Promise.all(inputs.map(async (uri) => unsavedDocument(uri) ?? exists(uri)));
+    const gone = inputs.find((_, i) => !present[i]);
+    if (gone && this.#shown) {
+      const text = `${nameOf(gone)} has been deleted or moved. These figures are from before that.`;
+      return this.page.update({ notice: { tone: 'warning', text } });
+    }
     if (vscode.workspace.getConfiguration('fairset', this.uri).get('rerunOnChange')) return void this.#run(false);
     const again = { label: 'Run Again', primary: true, run: () => this.#run(false) };
     this.page.update({
@@ -77,62 +110,83 @@ export class Dashboard {
     });
   }
 
+  #stopWork(): void {
+    this.#overtaken.abort();
+    this.#overtaken = new AbortController();
+    this.#worker.stop();
+  }
+
   #cancel(): void {
-    this.#runs.stop();
+    this.#stopWork();
     this.#stopAt({ code: 'cancelled', message: 'Cancelled.' });
   }
 
   /** `announce` is for a run that a command began: only that may interrupt with a question or a notification. */
   async #run(announce: boolean): Promise<Report | undefined> {
-    const overtaken = this.#runs.begin();
-    const progress = (step: Progress) => this.page.update({ progress: step });
-    this.page.update({ progress: { stage: 'Working' }, controls: this.#choices.controls(this.#preview?.columns) });
+    this.#overtaken.abort();
+    const { signal } = (this.#overtaken = new AbortController());
+    const running = this.#workOut(signal);
+    this.#running = running;
+    const problem = await running;
+    if (signal.aborted) return undefined;
+    return problem ? (announce ? this.#follow(problem, signal) : undefined) : this.#shown?.outcome.report;
+  }
+
+  async #workOut(overtaken: AbortSignal): Promise<Problem | undefined> {
+    const progress = (step: Progress) => overtaken.aborted || this.page.update({ progress: step });
+    this.page.update({ progress: { stage: 'Working' }, ...this.#controls() });
     try {
-      const source = this.uri && (await sourceOf(this.uri));
+      const sources = await Promise.all(this.files.map(sourceOf));
       overtaken.throwIfAborted();
-      const preview = source && (await this.#runs.preview(source, progress));
+      const preview = sources[0] && (await this.#worker.run('preview', sources[0], this.#call(progress)));
       overtaken.throwIfAborted();
-      [this.#source, this.#preview] = [source, preview];
+      [this.#sources, this.#preview] = [sources, preview];
       const options = this.#choices.forRun(preview?.columns);
-      const outcome = await this.#runs.analyse(this.#request(this.info.name, options), progress);
+      const outcome = await this.#analyse(this.info.name, options, progress);
       overtaken.throwIfAborted();
       this.#show(outcome, options);
-      return outcome.report;
     } catch (error) {
       if (overtaken.aborted) return;
-      const problem = this.#services.logged(error);
+      const problem = this.services.logged(error);
       this.#stopAt(problem);
-      if (announce) return this.#follow(problem, overtaken);
+      return problem;
     }
   }
 
   async #follow(problem: Problem, overtaken: AbortSignal): Promise<Report | undefined> {
-    if (!problem.question) return void this.#badCells.notify(problem, this.#preview?.columns.length);
+    const { info, uri } = this;
+    if (!problem.question)
+      return void this.#badCells.notify(this.services.spelled(problem, info.name), this.#preview?.columns.length);
     // Where no column stands out, the picker over the first rows is the better question.
-    if (problem.code !== 'ambiguous-role' || !this.uri || !this.#preview) return;
+    if (problem.code !== 'ambiguous-role' || !uri || !this.#preview) return;
     const asking = new vscode.CancellationTokenSource();
     overtaken.addEventListener('abort', () => asking.cancel());
-    const answer = await askRole(problem.question, this.info, this.uri, this.#preview, asking.token);
+    const answer = await askRole(problem.question, info.options, uri, this.#preview, { token: asking.token });
     return answer && this.#change(answer, true);
   }
 
-  #request(analysis: string, options: Options) {
-    return { analysis, options, source: this.#source, folder: folderOf(this.uri) };
+  #call(progress?: (progress: Progress) => void) {
+    return { signal: this.#overtaken.signal, grace: OVERTAKEN_MS, progress };
+  }
+
+  #analyse(analysis: string, options: Options, progress?: (progress: Progress) => void): Promise<Outcome> {
+    const [source, ...others] = this.#sources;
+    const request = { analysis, options, source, others, folder: folderOf(this.uri) };
+    return this.#worker.run('analyse', request, this.#call(progress));
   }
 
   #sharedWith(analysis: string): Options {
-    return this.#choices.sharedWith(this.#services.catalog.find(({ name }) => name === analysis));
-  }
-
-  async #related(analysis: string): Promise<Report> {
-    return (await this.#runs.analyse(this.#request(analysis, this.#sharedWith(analysis)))).report;
+    return takenBy(this.services.infoOf(analysis), this.#shown?.options ?? {});
   }
 
   #open(analysis: string, options: Options) {
-    return vscode.commands.executeCommand(`fairset.${analysis}`, this.uri, {
-      ...this.#sharedWith(analysis),
-      ...options,
-    });
+    const shared = { ...this.#sharedWith(analysis), ...options };
+    return vscode.commands.executeCommand(`fairset.${analysis}`, this.uri, shared);
+  }
+
+  #controls() {
+    const kept: KeptDashboard = { analysis: this.info.name, files: this.files.map(String), ...this.#choices.kept };
+    return { controls: this.#choices.controls(this.#preview?.columns), kept };
   }
 
   #inputs(): vscode.Uri[] {
@@ -140,48 +194,55 @@ export class Dashboard {
       .filter(({ names }) => names === 'file')
       .map(({ name }) => this.#choices.given[name]);
     const others = named.filter((path) => typeof path === 'string').map((path) => resolve(folderOf(this.uri), path));
-    return [...(this.uri ? [this.uri] : []), ...others.map((path) => vscode.Uri.file(path))];
+    return [...this.files, ...others.map((path) => vscode.Uri.file(path))];
   }
 
   #show(outcome: Outcome, options: Options): void {
-    const { report } = outcome;
-    const shown = (this.shown = { outcome, options, uri: this.uri });
+    const { report, folder } = outcome;
+    const shown = (this.#shown = { outcome: { report, folder }, options, uri: this.uri, others: this.files.slice(1) });
+    this.#picking = false;
     this.#choices.confirm(report.options);
     this.#badCells.show();
-    this.#watch.follow([...(this.uri ? [this.uri] : []), ...inputPaths(outcome).map((path) => vscode.Uri.file(path))]);
-    const actions = this.#services.dashboardActions.filter(({ when }) => when?.(shown) ?? true);
-    const buttons = actions.map((action): PageButton => ({ ...action, run: () => action.run(shown) }));
-    const columns = {
-      label: 'Columns',
-      help: 'See the first rows, and set each column’s role.',
-      run: () => this.#stopAt(),
+    this.#watch.follow([...this.files, ...inputPaths(outcome).map((path) => vscode.Uri.file(path))]);
+    // A click that follows typing comes before the run that the typing began has ended.
+    const onSettled = (action: DashboardAction) => async () => {
+      const settled = await this.settled();
+      return settled && action.run(settled);
     };
-    const unsaved = this.#source && 'text' in this.#source;
+    const actions = this.services.dashboardActions.filter(({ when }) => when?.(shown) ?? true);
+    const unsaved = this.#sources.some((source) => 'text' in source);
     this.page.update({
       progress: null,
       notice: unsaved ? { tone: 'info', text: 'These figures include the file’s unsaved edits.' } : null,
-      buttons: [...buttons, ...(this.uri ? [columns] : []), this.#resetButton()],
-      controls: this.#choices.controls(this.#preview?.columns),
-      // The fitted state can be far larger than the tables, and nothing draws it.
-      content: { report: { ...report, calibration: undefined } },
+      buttons: [...actions.map((action) => ({ ...action, run: onSettled(action) })), ...this.#ownButtons()],
+      ...this.#controls(),
+      content: { report },
     });
   }
 
   /** Shows a problem in place of the report, whose figures would no longer match the controls. */
   #stopAt(problem?: Problem): void {
-    const controls = this.#choices.controls(this.#preview?.columns);
-    this.shown = undefined;
-    const needsRoles = !problem || problem.question !== undefined;
-    this.#badCells.show(problem, this.#preview?.columns.length);
-    const content = { screen: 'problem', data: { problem, controls, preview: needsRoles ? this.#preview : undefined } };
-    this.page.update({ progress: null, notice: null, buttons: [this.#resetButton()], controls, content });
+    const { controls, kept } = this.#controls();
+    this.#shown = undefined;
+    this.#picking ||= !problem || problem.question !== undefined;
+    this.#badCells.show(problem && this.services.spelled(problem, this.info.name), this.#preview?.columns.length);
+    const content = {
+      screen: 'problem',
+      data: { problem, controls, preview: this.#picking ? this.#preview : undefined },
+    };
+    this.page.update({ progress: null, notice: null, buttons: this.#ownButtons(), controls, kept, content });
   }
 
-  #resetButton(): PageButton {
-    const run = () => {
+  #ownButtons(): PageButton[] {
+    const reset = () => {
       this.#choices.reset();
       return this.#run(true);
     };
-    return { label: 'Reset', help: 'Forget the options and roles that were set for this file.', run };
+    const pick = () => this.settled().then(() => this.#stopAt());
+    const columns = { label: 'Columns', help: 'See the first rows, and set each column’s role.', run: pick };
+    return [
+      ...(this.#preview && !this.#picking ? [columns] : []),
+      { label: 'Reset', help: 'Forget the options and roles that were set for this file.', run: reset },
+    ];
   }
 }

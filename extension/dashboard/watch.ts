@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { sameFile, unsavedDocument } from '../files.js';
+import { isWithin, parentOf, unsavedDocument } from '../files.js';
 
 const SETTLING_MS = 500;
 
@@ -12,7 +12,7 @@ async function versionOf(uri: vscode.Uri): Promise<string> {
   );
 }
 
-/** Calls `changed` once a file has been edited, saved or rewritten and has then been still for a moment. */
+/** Calls `changed` once a file has been edited, saved, rewritten or deleted and has then been still for a moment. */
 function watchFile(uri: vscode.Uri, changed: () => void): vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
   let known = versionOf(uri);
@@ -23,19 +23,20 @@ function watchFile(uri: vscode.Uri, changed: () => void): vscode.Disposable {
     if (watching && before !== now) changed();
   };
   const touched = (other: vscode.Uri) => {
-    if (!sameFile(uri, other)) return;
+    if (!isWithin(other, uri)) return;
     clearTimeout(timer);
     timer = setTimeout(() => void compare(), SETTLING_MS);
   };
   const parts: vscode.Disposable[] = [
     vscode.workspace.onDidChangeTextDocument(({ document }) => touched(document.uri)),
+    vscode.workspace.onDidOpenTextDocument((document) => touched(document.uri)),
     { dispose: () => (watching = false) },
   ];
   if (uri.scheme === 'file') {
     // The name itself may hold characters that a pattern would read.
-    const folder = new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*');
+    const folder = new vscode.RelativePattern(parentOf(uri), '*');
     const watcher = vscode.workspace.createFileSystemWatcher(folder);
-    parts.push(watcher, watcher.onDidChange(touched), watcher.onDidCreate(touched));
+    parts.push(watcher, watcher.onDidChange(touched), watcher.onDidCreate(touched), watcher.onDidDelete(touched));
     parts.push(vscode.workspace.onDidCloseTextDocument((document) => touched(document.uri)));
   }
   return vscode.Disposable.from(...parts);

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { type ModelChoice, type Provider, SIMULATED } from '../../engine/core/model-run.js';
 import { InputError, toProblem } from '../../engine/core/problem.js';
 import { cleanUrl, defaultServer } from '../../engine/runtime/studies/choose.js';
-import { plain, type Services } from '../services.js';
+import type { Services } from '../services.js';
+import { plain } from '../workbench.js';
 import { askEditor, editorModelName } from './editor-models.js';
 import { keyFor, saveModel, secretName } from './settings.js';
 

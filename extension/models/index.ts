@@ -5,15 +5,14 @@ import { InputError } from '../../engine/core/problem.js';
 import type { AnalysisInfo } from '../../engine/core/request.js';
 import { estimateLines } from '../../engine/runtime/api/estimate-lines.js';
 import { activeFile, folderOf, mayBeTable, nameOf, sameFile } from '../files.js';
-import { plain, type Services } from '../services.js';
+import type { Options, Services } from '../services.js';
+import { plain } from '../workbench.js';
 import { chooseModel } from './choose-model.js';
 import { savedModel, secretName } from './settings.js';
 import { StudyPanel } from './study-panel.js';
 
 export { currentModel } from './current-model.js';
 export { askEditor } from './editor-models.js';
-
-type Options = Record<string, unknown>;
 
 const LONGEST_EXAMPLE = 1200;
 const isStudy = (uri: vscode.Uri) => /\.study\.json$/i.test(uri.path);

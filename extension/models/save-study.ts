@@ -2,8 +2,8 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisInfo } from '../../engine/core/request.js';
 import { portablePath } from '../../engine/runtime/outcome.js';
+import { writeWhole } from '../../engine/runtime/write.js';
 import { askWhereToSave, stemOf } from '../files.js';
-import { saveAs } from '../save-from-view.js';
 
 /** The options that people most often narrow, which a new file spells out. */
 const SPELLED_OUT = ['methods', 'items', 'repeats'];
@@ -24,7 +24,7 @@ export async function saveStudy(
     ...options,
     ...Object.fromEntries(defaults.map((option) => [option.name, option.default])),
   };
-  await saveAs(target, Buffer.from(`${JSON.stringify(study, null, 2)}\n`), [table.fsPath]);
+  await writeWhole(target.fsPath, `${JSON.stringify(study, null, 2)}\n`, [table.fsPath]);
   await vscode.window.showTextDocument(target);
   return true;
 }

@@ -91,7 +91,7 @@ export class StudyPanel {
       this.#showOutcome(outcome);
       return outcome.report;
     } catch (error) {
-      return void this.#showProblem(services.logged(error));
+      return void this.#showProblem(services.spelled(services.logged(error), info.name));
     } finally {
       this.#asking = false;
     }

@@ -4,20 +4,13 @@ import { InputError } from '../../engine/core/problem.js';
 import type { Source } from '../../engine/core/request.js';
 import { listOf, quoted } from '../../engine/core/words.js';
 import type { Question } from '../../engine/runtime/kernel/protocol.js';
-import { mayBeTable, nameOf, openFiles, sourceOf } from '../files.js';
+import { distinctFiles, mayBeTable, nameOf, openFiles, sourceOf } from '../files.js';
 import { askEditor, confirmEstimate, currentModel } from '../models/index.js';
 import type { Services } from '../services.js';
 
 /** The open table of that name; or else the only one that is open, or in view. */
 function openFile(name?: string): Promise<Source> {
-  const isTable = (uri: vscode.Uri) => mayBeTable(uri) && !uri.path.endsWith('.ipynb');
-  const tables = [
-    ...new Map(
-      openFiles()
-        .filter(isTable)
-        .map((uri) => [uri.toString(), uri]),
-    ).values(),
-  ];
+  const tables = distinctFiles(openFiles().filter(mayBeTable));
   const named = tables.filter((uri) => name === undefined || `/${uri.path}`.endsWith(`/${name}`));
   const visible = named.filter((uri) =>
     vscode.window.visibleTextEditors.some(({ document }) => document.uri.path === uri.path),

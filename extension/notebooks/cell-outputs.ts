@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CellError, CellEvent, Output } from '../../engine/core/notebook.js';
+import { type CellError, type CellEvent, type Output, UNDER_WAY } from '../../engine/core/notebook.js';
 
 const { NotebookCellOutput, NotebookCellOutputItem: Item } = vscode;
 
@@ -76,7 +76,7 @@ export class CellOutputs {
   }
 
   #append(items: vscode.NotebookCellOutputItem[], of?: Entry['of']): PromiseLike<unknown> {
-    const output = new NotebookCellOutput(items);
+    const output = new NotebookCellOutput(items, typeof of === 'number' ? UNDER_WAY : undefined);
     this.#entries.push({ output, of });
     return this.#execution.appendOutput(output);
   }

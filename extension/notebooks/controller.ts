@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { type CellError, NOTEBOOK_METADATA } from '../../engine/core/notebook.js';
 import { KernelClient } from '../../engine/runtime/kernel/client.js';
 import type { Question } from '../../engine/runtime/kernel/protocol.js';
-import { folderOf } from '../files.js';
 import type { Services } from '../services.js';
 import { answer } from './answers.js';
 import { CellOutputs } from './cell-outputs.js';
+import { folderOfNotebook, FROM_WORKSPACE } from './starters.js';
 
 const NOTEBOOK_TYPE = 'jupyter-notebook';
 const UNTRUSTED: CellError = { name: 'Not run', message: 'Cells run only in a trusted workspace.', frames: [] };
@@ -48,7 +48,9 @@ export class Controller {
 
   /** Shows a new notebook of these cells, with this kernel chosen. */
   async open(cells: vscode.NotebookCellData[]): Promise<void> {
-    const data = Object.assign(new vscode.NotebookData(cells), { metadata: NOTEBOOK_METADATA });
+    const data = Object.assign(new vscode.NotebookData(cells), {
+      metadata: { ...NOTEBOOK_METADATA, metadata: { ...NOTEBOOK_METADATA.metadata, ...FROM_WORKSPACE } },
+    });
     const notebook = await vscode.workspace.openNotebookDocument(NOTEBOOK_TYPE, data);
     const notebookEditor = await vscode.window.showNotebookDocument(notebook);
     const extension = this.#services.context.extension.id;
@@ -106,7 +108,7 @@ export class Controller {
     const outputs = new CellOutputs(execution);
     const asking = new AbortController();
     const host = {
-      folder: folderOf(notebook.uri),
+      folder: folderOfNotebook(notebook),
       event: outputs.add,
       answer: (question: Question) => answer(question, this.#services, asking.signal),
     };

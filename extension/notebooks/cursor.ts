@@ -1,6 +1,8 @@
 // Where a cursor stands in a call such as fairset.audit("wages.csv", { group: "parttime" }). The code is being typed,
 // so it rarely parses, and only its brackets, strings and names are read.
 
+import { functionName } from '../../engine/core/notebook.js';
+
 const TOKEN = /\/\/.*|\/\*[^]*?(?:\*\/|$)|(["'`])(?:\\.|(?!\1)[^\\\n])*\1?|[\w$]+|\S/g;
 const CLOSED_STRING = /^(["'`])(?:\\.|(?!\1)[^\\])*\1$/;
 
@@ -9,7 +11,7 @@ export type Cursor = {
   typed: string;
 } & (
   | { at: 'member' }
-  | { at: 'data'; call: string }
+  | { at: 'operand'; call: string; place: number }
   | { at: 'key'; call: string; used: string[] }
   | { at: 'value'; call: string; key: string; data?: string }
 );
@@ -47,10 +49,13 @@ export function cursorAt(before: string): Cursor | undefined {
       open.findLastIndex(({ call }) => call !== undefined),
     ),
   );
-  const [{ call, items: values } = {}, object] = inside;
-  if (!call || !values) return undefined;
+  const [{ call: called, items } = {}, object] = inside;
+  if (!called || !items) return undefined;
+  // After its first argument, run("audit", …) reads as audit(…).
+  const named = called === 'run' && items.length > 1 && CLOSED_STRING.test(items[0][0] ?? '');
+  const [call, values] = named ? [functionName(items[0][0].slice(1, -1)), items.slice(1)] : [called, items];
   const marks = inside.map(({ mark }) => mark).join('');
-  if (marks === '(') return values.length === 1 ? { at: 'data', call, typed } : undefined;
+  if (marks === '(' || marks === '([') return { at: 'operand', call, place: values.length - 1, typed };
   if (marks !== '({' && marks !== '({[') return undefined;
   const [key, colon] = object.items.at(-1)!;
   if (colon === ':') return { at: 'value', call, key, data: values[0][0], typed };

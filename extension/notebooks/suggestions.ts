@@ -13,11 +13,13 @@ export interface Suggestion {
   help?: string;
 }
 
+export type FileKind = 'table' | 'report' | 'study' | 'policy' | 'sample' | 'open';
+
 interface Surroundings {
   catalog: AnalysisInfo[];
   /** Each column of the call's data, with a few of its values. */
   columns: (data?: string) => Promise<[string, string[]][]>;
-  files: () => Promise<string[]>;
+  files: (kind: FileKind) => Promise<string[]>;
 }
 
 const TOOLS = [
@@ -28,8 +30,21 @@ const TOOLS = [
   ['diff', 'before: Result | string, after: Result | string)', 'What changed between two reports by more than noise.'],
   ['check', 'report: Result | string, policy?: string | object)', 'Holds a report to the limits of a policy.'],
   ['verify', 'report: Result | string)', 'Runs a report again on its recorded inputs, and compares every figure.'],
+  ['export', 'reports: Result | string, options: { out: string })', 'Saves a report as a document, a chart or code.'],
   ['run', 'analysis: string, data?: Data, options?: Options): Promise<Result>', 'Runs an analysis by its name.'],
 ];
+
+/** What each argument of a tool names. */
+const OPERANDS: Record<string, FileKind[]> = {
+  frame: ['table'],
+  openFile: ['open'],
+  sample: ['sample'],
+  open: ['report'],
+  diff: ['report', 'report'],
+  check: ['report', 'policy'],
+  verify: ['report'],
+  export: ['report'],
+};
 
 const RUN_OPTIONS = [
   ['model', 'string', 'The model to ask. Unless set, the one from Fairset: Choose Model. "simulated" needs no server.'],
@@ -64,10 +79,21 @@ export async function suggestionsAt(cursor: Cursor, { catalog, columns, files }:
   if (cursor.at === 'member') return members(catalog);
   const info = catalog.find(({ name }) => functionName(name) === cursor.call);
   if (cursor.at === 'key') return info ? keys(info).filter(({ name }) => !cursor.used.includes(name)) : [];
-  const option = cursor.at === 'value' ? info?.options.find(({ name }) => name === cursor.key) : undefined;
-  if (cursor.at === 'data' || option?.names === 'file') {
-    return info?.input === 'none' ? [] : (await files()).map((name) => ({ kind: 'File', name }));
+  const filesOf = async (...kinds: FileKind[]): Promise<Suggestion[]> =>
+    (await Promise.all(kinds.map(files))).flat().map((name) => ({ kind: 'File', name }));
+  if (cursor.at === 'operand') {
+    const { call, place } = cursor;
+    if (call === 'run' && place === 0)
+      return catalog.map(({ name, question }) => ({ kind: 'EnumMember', name, help: question }));
+    if (!info) return Object.hasOwn(OPERANDS, call) ? filesOf(...OPERANDS[call].slice(place, place + 1)) : [];
+    return place > 0 || info.input === 'none'
+      ? []
+      : info.input === 'study'
+        ? filesOf('study', 'table')
+        : filesOf('table');
   }
+  const option = info?.options.find(({ name }) => name === cursor.key);
+  if (option?.names === 'file') return filesOf(option.name === 'report' ? 'report' : 'table');
   if (option?.names !== 'column') return option?.choices?.map((name) => ({ kind: 'EnumMember', name })) ?? [];
   return (await columns(cursor.data)).map(([name, values]) => ({
     kind: 'Field',

@@ -1,19 +1,17 @@
 // Keeps Problems up to date with every report of the workspace: damaged, stale, or outside the policy's limits.
-import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Remark } from '../../engine/report/remarks.js';
+import { POLICY_FILE } from '../../engine/report/size.js';
 import type { Span } from '../../engine/report/stored.js';
-import { POLICY_FILE } from '../../engine/runtime/review/project.js';
-import { nameOf } from '../files.js';
-import type { Services } from '../services.js';
-import { isReport, policyFor, readReport } from './documents.js';
-import { Work } from './work.js';
+import { isReport, isWithin, nameOf } from '../files.js';
+import type { Workbench } from '../workbench.js';
+import { isWorkingFile, policyFor, readFile, type Reviewer } from './documents.js';
 
 interface Inspected {
+  uri: vscode.Uri;
   remarks: Remark[];
-  /** The paths of its inputs, and of its policy. */
-  inputs: string[];
-  policy?: string;
+  inputs: vscode.Uri[];
+  policy?: vscode.Uri;
 }
 
 const SETTLING_MS = 400;
@@ -39,23 +37,22 @@ export class ReportProblems {
   readonly #diagnostics = vscode.languages.createDiagnosticCollection('fairset-review');
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
-  /** By each report's path. */
+  /** By each report's address. */
   readonly #reports = new Map<string, Inspected>();
-  readonly #timers = new Map<string, NodeJS.Timeout>();
-  readonly #services: Services;
-  /** Its own thread, so that hashing a large input never delays opening a report. */
-  readonly #work: Work;
+  readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
 
-  constructor(services: Services) {
-    [this.#services, this.#work] = [services, new Work(services)];
+  constructor(
+    private readonly workbench: Workbench,
+    private readonly reviewer: Reviewer,
+  ) {
     const watcher = vscode.workspace.createFileSystemWatcher('**/*');
     const touched = (uri: vscode.Uri) => this.#touched(uri);
-    services.context.subscriptions.push(
+    workbench.context.subscriptions.push(
       this.#diagnostics,
       watcher,
       watcher.onDidChange(touched),
       watcher.onDidCreate(touched),
-      watcher.onDidDelete((uri) => this.#touched(uri, true)),
+      watcher.onDidDelete(touched),
       vscode.workspace.onDidChangeTextDocument(({ document }) => touched(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => touched(uri)),
       { dispose: () => this.#timers.forEach(clearTimeout) },
@@ -64,50 +61,46 @@ export class ReportProblems {
     void found.then((reports) => reports.forEach(touched));
   }
 
-  remarksOn = (uri: vscode.Uri): Remark[] => (uri.scheme === 'file' && this.#reports.get(uri.fsPath)?.remarks) || [];
+  remarksOn = (uri: vscode.Uri): Remark[] => this.#reports.get(uri.toString())?.remarks ?? [];
 
   /** Looks at a report again, once it and its files have been still for a moment. */
-  refresh(path: string, wait = SETTLING_MS): void {
-    clearTimeout(this.#timers.get(path));
+  refresh(uri: vscode.Uri, wait = SETTLING_MS): void {
+    if (!isWorkingFile(uri)) return;
+    const key = uri.toString();
+    clearTimeout(this.#timers.get(key));
     const timer = setTimeout(() => {
-      void this.#inspect(vscode.Uri.file(path)).then((inspected) => {
-        if (this.#timers.get(path) !== timer) return;
-        if (inspected) this.#reports.set(path, inspected);
-        else this.#reports.delete(path);
+      void this.#inspect(uri).then((inspected) => {
+        if (this.#timers.get(key) !== timer) return;
+        if (inspected) this.#reports.set(key, inspected);
+        else this.#reports.delete(key);
         this.#publish();
       });
     }, wait);
-    this.#timers.set(path, timer);
+    this.#timers.set(key, timer);
   }
 
-  /** A deleted folder is announced alone, without the files that were in it. */
-  #touched(uri: vscode.Uri, deleted = false): void {
-    if (uri.scheme !== 'file') return;
-    if (isReport(uri)) return this.refresh(uri.fsPath);
-    const affects = (path = '') => (deleted ? path.startsWith(uri.fsPath) : path === uri.fsPath);
-    for (const [path, { inputs, policy }] of this.#reports) {
-      if (nameOf(uri) === POLICY_FILE || [path, policy, ...inputs].some(affects)) this.refresh(path);
+  /** A deleted folder is announced alone, without the files that were in it, and an input may be a folder. */
+  #touched(uri: vscode.Uri): void {
+    if (!isWorkingFile(uri)) return;
+    if (isReport(uri)) return this.refresh(uri);
+    const affects = (other?: vscode.Uri) => other !== undefined && (isWithin(uri, other) || isWithin(other, uri));
+    for (const { uri: report, inputs, policy } of this.#reports.values()) {
+      if (nameOf(uri) === POLICY_FILE || [report, policy, ...inputs].some(affects)) this.refresh(report);
     }
   }
 
   async #inspect(uri: vscode.Uri): Promise<Inspected | undefined> {
     try {
-      const file = await readReport(uri);
-      const policy = await policyFor(file);
-      const { remarks, inputs } = await this.#work.run('inspect', { file, policy });
-      return {
-        remarks,
-        policy: policy?.path,
-        inputs: inputs.flatMap(({ path }) => (path ? resolve(file.folder, path) : [])),
-      };
+      const [file, policy] = [await readFile(uri), await policyFor(this.reviewer, uri)];
+      return { ...(await this.reviewer.inspect(file, policy)), uri, policy: policy?.uri };
     } catch (error) {
-      if (!(error instanceof vscode.FileSystemError)) this.#services.logged(error);
+      if (!(error instanceof vscode.FileSystemError)) this.workbench.logged(error);
     }
   }
 
   #publish(): void {
-    const entries = [...this.#reports].flatMap(([path, { remarks, policy = path }]) =>
-      remarks.map((remark) => diagnosticOf(remark, vscode.Uri.file(path), vscode.Uri.file(policy))),
+    const entries = [...this.#reports.values()].flatMap(({ uri, remarks, policy = uri }) =>
+      remarks.map((remark) => diagnosticOf(remark, uri, policy)),
     );
     // Every report under a damaged policy finds the same fault in it.
     const distinct = new Map(entries.map((entry) => [`${entry[0].fsPath} ${entry[1][0].message}`, entry]));

@@ -2,59 +2,65 @@
 import * as vscode from 'vscode';
 import { plural } from '../../engine/core/words.js';
 import type { Remark } from '../../engine/report/remarks.js';
-import type { Report } from '../../engine/report/report.js';
-import type { ReportText } from '../../engine/runtime/operations/reports.js';
-import { Page, type PageButton } from '../page.js';
-import type { Services } from '../services.js';
-import { labelOf, reportText } from './documents.js';
+import { answerOf, type Report } from '../../engine/report/report.js';
+import { Page, PANEL_OPTIONS, type PageButton } from '../page.js';
+import type { Workbench } from '../workbench.js';
+import { canPredict, type FileText, isWorkingFile, labelOf, type Reviewer, revisionOf } from './documents.js';
 import type { ReportProblems } from './problems.js';
-import type { Work } from './work.js';
 
 export interface Reviewing {
-  services: Services;
-  work: Work;
+  workbench: Workbench;
+  reviewer: Reviewer;
   problems: ReportProblems;
 }
 
+export const VIEW_TYPE = 'fairset.report';
 const MOST_REMARKS = 3;
 
 const BUTTONS = [
   { label: 'Compare', command: 'compareReport', help: 'Compare with HEAD, a branch or another report.' },
-  { label: 'Rerun', command: 'rerunReport', help: 'Run the analysis again with the recorded options.', onDisk: true },
-  { label: 'Verify', command: 'verifyReport', help: 'See whether a rerun gives the same figures.', onDisk: true },
-  { label: 'Check', command: 'checkReport', help: "Check the figures against your team's policy.", onDisk: true },
-  { label: 'Predict', command: 'predict', help: 'Apply this calibration to new rows.', onDisk: true },
-  { label: 'Export', command: 'exportReport', help: 'Save as a web page, Markdown or CSV.' },
+  { label: 'Rerun', command: 'rerunReport', help: 'Run the analysis again with the recorded options.', runs: true },
+  { label: 'Verify', command: 'verifyReport', help: 'See whether a rerun gives the same figures.', runs: true },
+  { label: 'Check', command: 'checkReport', help: "Check the figures against your team's policy." },
+  { label: 'Predict', command: 'predict', help: 'Apply this calibration to new rows.', runs: true },
+  { label: 'Export', command: 'exportReport', help: 'Save as a document, a table or code.' },
   { label: 'JSON', command: 'showReportJson', help: 'Show the text of the report.' },
 ];
 
-export class ReportEditor {
+function summaryOf(comparison: Report): string {
+  const { headline, evidence } = answerOf(comparison);
+  return [headline, ...evidence.slice(0, 1)].join(' ');
+}
+
+class ReportEditor {
   readonly page: Page;
   readonly document: vscode.TextDocument;
   readonly #reviewing: Reviewing;
   #report?: Report;
+  #comparisons = 0;
   /** What the other side of a diff makes of this one. */
   #comparison?: { against: vscode.Uri; verdict: string; worse: boolean };
 
   constructor(reviewing: Reviewing, document: vscode.TextDocument, panel: vscode.WebviewPanel) {
     [this.#reviewing, this.document] = [reviewing, document];
-    this.page = new Page(reviewing.services, panel, { uri: document.uri });
+    this.page = new Page(reviewing.workbench, panel, { uri: document.uri });
     this.page.update({ title: labelOf(document.uri) });
   }
 
-  get text(): ReportText {
-    return reportText(this.document.uri, this.document.getText());
+  get text(): FileText {
+    const { uri } = this.document;
+    return { uri, name: labelOf(uri), text: this.document.getText() };
   }
 
   async draw(): Promise<void> {
-    const { services, work } = this.#reviewing;
+    const { workbench, reviewer } = this.#reviewing;
     const { version } = this.document;
-    const opened = await work.run('open', this.text).catch((error: unknown) => services.logged(error));
+    const open = async () => ({ report: await reviewer.open(this.text) });
+    const content = await open().catch((error: unknown) => ({ screen: 'unreadable', data: workbench.logged(error) }));
     if (version !== this.document.version) return;
-    this.#report = 'report' in opened ? opened.report : undefined;
-    const content = 'report' in opened ? { report: opened.report } : { screen: 'unreadable', data: opened };
+    this.#report = 'report' in content ? content.report : undefined;
     const { analysis, inputs = [] } = this.#report ?? {};
-    const title = services.catalog.find(({ name }) => name === analysis)?.title ?? analysis;
+    const title = workbench.infoOf(analysis)?.title ?? analysis;
     const files = inputs.map(({ path, rows }) => `${path ?? 'unsaved data'}, ${plural(rows, 'row')}`);
     this.page.update({ content, subtitle: [title, ...files].filter(Boolean).join(' · ') });
     this.showState();
@@ -62,14 +68,12 @@ export class ReportEditor {
 
   /** Says how this side of a diff differs from the older side, or with none stops saying so. */
   async compareWith(older?: ReportEditor): Promise<void> {
-    const comparing = older && this.#reviewing.work.run('diff', { old: older.text, new: this.text });
-    const found = (await comparing?.catch(() => undefined))?.report;
+    const turn = ++this.#comparisons;
+    const compare = async () => older && this.#reviewing.reviewer.diff(older.text, this.text);
+    const found = await compare().catch(() => undefined);
+    if (turn !== this.#comparisons) return;
     this.#comparison = older &&
-      found && {
-        against: older.document.uri,
-        verdict: found.verdict,
-        worse: found.status === 'worse',
-      };
+      found && { against: older.document.uri, verdict: summaryOf(found), worse: found.status === 'worse' };
     this.showState();
   }
 
@@ -83,9 +87,10 @@ export class ReportEditor {
     const { uri } = this.document;
     const stale = remarks.some(({ code }) => code === 'stale-report');
     const primary = !this.#report ? 'JSON' : stale ? 'Rerun' : this.#comparison && 'Compare';
-    const offered = BUTTONS.filter(({ label, onDisk }) =>
-      this.#report ? !onDisk || uri.scheme === 'file' : label === 'JSON',
-    ).filter(({ label }) => label !== 'Predict' || this.#report?.calibration !== undefined);
+    const [report, canRun] = [this.#report, this.#reviewing.reviewer.canRun?.(uri)];
+    const offered = BUTTONS.filter(({ label, runs }) =>
+      report ? (!runs || canRun) && (label !== 'Predict' || canPredict(report)) : label === 'JSON',
+    );
     return offered.map(({ label, help, command }) => ({
       label,
       help,
@@ -104,5 +109,67 @@ export class ReportEditor {
     const failed = remarks.some(({ level }) => level === 'error');
     const tone = failed ? 'error' : remarks.length > 0 || comparison?.worse ? 'warning' : 'info';
     return lines.length > 0 ? ({ text: lines.join('\n\n'), tone } as const) : null;
+  }
+}
+
+/** Source Control compares a commit with its parent, HEAD with the index, and the index with the working file. */
+function recency({ document: { uri } }: ReportEditor): number {
+  const revision = revisionOf(uri);
+  return revision === undefined
+    ? isWorkingFile(uri)
+      ? 3
+      : 1
+    : revision === 'index'
+      ? 2
+      : /[~^]/.test(revision)
+        ? 0
+        : 1;
+}
+
+/** Every open report. The two sides of a diff are not told of each other, so they are matched here. */
+export class ReportEditors implements vscode.CustomTextEditorProvider {
+  readonly #open = new Set<ReportEditor>();
+  readonly #reviewing: Reviewing;
+
+  constructor(reviewing: Reviewing) {
+    this.#reviewing = reviewing;
+    reviewing.workbench.context.subscriptions.push(
+      vscode.window.registerCustomEditorProvider(VIEW_TYPE, this, { webviewOptions: PANEL_OPTIONS }),
+      reviewing.problems.onDidChange(() => this.#open.forEach((editor) => editor.showState())),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        const changed = [...this.#open].filter((editor) => editor.document === document && contentChanges.length > 0);
+        for (const editor of changed) void editor.draw().then(() => this.#pair());
+      }),
+    );
+  }
+
+  get active(): vscode.Uri | undefined {
+    return [...this.#open].find(({ page }) => page.panel.active)?.document.uri;
+  }
+
+  resolveCustomTextEditor(document: vscode.TextDocument, panel: vscode.WebviewPanel): void {
+    const editor = new ReportEditor(this.#reviewing, document, panel);
+    this.#open.add(editor);
+    panel.onDidChangeViewState(() => this.#pair());
+    panel.onDidDispose(() => {
+      this.#open.delete(editor);
+      this.#pair();
+    });
+    void editor.draw().then(() => {
+      this.#pair();
+      this.#reviewing.problems.refresh(document.uri, 0);
+    });
+  }
+
+  #pair(): void {
+    const visible = [...this.#open].filter(({ page }) => page.panel.visible).sort((a, b) => recency(a) - recency(b));
+    visible.forEach((editor, i) => {
+      // One column shows two editors only as the sides of a diff, whatever their names.
+      const isOtherSide = ({ document, page }: ReportEditor) =>
+        document !== editor.document &&
+        (document.uri.path === editor.document.uri.path || page.panel.viewColumn === editor.page.panel.viewColumn);
+      const older = visible.slice(0, i).find(isOtherSide);
+      void editor.compareWith(older);
+    });
   }
 }

@@ -7,6 +7,7 @@ import { runTests } from '@vscode/test-electron';
 const folder = mkdtempSync(join(tmpdir(), 'fairset-'));
 try {
   await runTests({
+    version: process.env.VSCODE_VERSION,
     extensionDevelopmentPath: join(import.meta.dirname, '../..'),
     extensionTestsPath: join(import.meta.dirname, 'host-suite.cjs'),
     launchArgs: [folder, '--disable-extensions'],

@@ -6,10 +6,12 @@ import { readJson } from './shipped.js';
 
 const catalog = readJson('dist/catalog.json');
 
+const files = async (kind) => [kind === 'table' ? 'a.csv' : `a ${kind}`];
+
 async function offered(before: string) {
   const cursor = cursorAt(before);
   const columns = async (data) => [[`column of ${fileBehind(data, before, 'samples')}`, []]] as any;
-  const found = cursor ? await suggestionsAt(cursor, { catalog, columns, files: async () => ['a.csv'] }) : [];
+  const found = cursor ? await suggestionsAt(cursor, { catalog, columns, files }) : [];
   return found.map(({ name }) => name);
 }
 
@@ -40,6 +42,21 @@ it.each([
   'fairset.audit("a.csv"); ({ ',
   'fairset.audit("a.csv", { alpha: ',
 ])('offers nothing at the end of %j', async (before) => expect(await offered(before)).toEqual([]));
+
+it.each([
+  ['fairset.sample("', ['a sample']],
+  ['fairset.open("', ['a report']],
+  ['fairset.openFile("', ['a open']],
+  ['fairset.diff("old.fairset.json", "', ['a report']],
+  ['fairset.check(report, "', ['a policy']],
+  ['fairset.evaluate("', ['a study', 'a.csv']],
+  ['fairset.run("', catalog.map(({ name }) => name)],
+  ['fairset.run("audit", "', ['a.csv']],
+  ['fairset.run("audit", "a.csv", { group: "', ['column of a.csv']],
+  ['fairset.plan("', []],
+])('offers at the end of %j only what fits there', async (before, names) => {
+  expect(await offered(before)).toEqual(names);
+});
 
 it('does not offer an option twice', async () => {
   expect(await offered('fairset.audit("a.csv", { group: "sex", ')).not.toContain('group');

@@ -50,10 +50,12 @@ export const launchBrowser = () =>
  * shares one, and it is renamed into place, so that two which make it at once do not clash.
  */
 export async function packagedExtension() {
-  const { createVSIX, listFiles, PackageManager } = await import('@vscode/vsce');
+  const { packageExtension } = await import('../../scripts/package.mjs');
+  const { listFiles, PackageManager } = await import('@vscode/vsce');
   const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
   const hash = createHash('sha256');
-  for (const file of files.sort()) hash.update(file).update(fs.readFileSync(path.join(root, file)));
+  for (const file of files.filter((name) => !name.startsWith('dist/page/')).sort())
+    hash.update(file).update(fs.readFileSync(path.join(root, file)));
   const folder = path.join(root, '.vscode-test', 'packages');
   const vsix = path.join(folder, `${hash.digest('hex').slice(0, 16)}.vsix`);
   if (fs.existsSync(vsix)) return vsix;
@@ -61,8 +63,7 @@ export async function packagedExtension() {
   const older = fs.readdirSync(folder).filter((name) => name.endsWith('.vsix') && name !== path.basename(vsix));
   for (const name of older) fs.rmSync(path.join(folder, name), { force: true });
   const packagePath = `${vsix}.${randomUUID()}`;
-  const settings = { dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false };
-  await createVSIX({ cwd: root, packagePath, ...settings });
+  await packageExtension(packagePath);
   fs.renameSync(packagePath, vsix);
   return vsix;
 }

@@ -32,8 +32,7 @@ const NEEDS = {
 
 export function describeWith(needs: (keyof typeof NEEDS)[], name: string, suite: () => void) {
   const missing = needs.filter((need) => !NEEDS[need].met()).map((need) => NEEDS[need].how);
-  // A real workbench now and then drops a click. Nothing else is tried twice.
-  if (missing.length === 0) return describe(name, { retry: needs.includes('editor') ? 2 : 0 }, suite);
+  if (missing.length === 0) return describe(name, suite);
   const reason = `${name}: needs ${missing.join('; ')}`;
   if (process.env.FAIRSET_SKIP_NOTHING) throw new Error(reason);
   console.warn(`Skipped ${reason}`);

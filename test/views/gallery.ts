@@ -74,10 +74,7 @@ function sections(names: string[], shift: number) {
 
 const root = document.body.appendChild(document.createElement('main')).attachShadow({ mode: 'open' });
 const saved: unknown[] = [];
-const host = {
-  saveImage: (name, bytes) => saved.push({ name, text: new TextDecoder().decode(bytes) }),
-  saveTable: (name, table) => saved.push({ name, rows: table.rows.length }),
-};
+const host = { save: (name, bytes) => saved.push({ name, text: new TextDecoder().decode(bytes) }) };
 Object.assign(window, {
   saved,
   draw: (names: string[], shift = 0) => drawSections(root, sections(names, shift), host),

@@ -16,6 +16,7 @@ describeWith(['chromium'], 'sections in a shadow root', () => {
       minify: true,
       write: false,
       define: { global: 'globalThis' },
+      alias: { 'csv-stringify/sync': 'csv-stringify/browser/esm/sync' },
       loader: { '.css': 'text' as const },
     };
     script = (await build({ entryPoints, ...settings })).outputFiles[0].text;
@@ -126,7 +127,7 @@ describeWith(['chromium'], 'sections in a shadow root', () => {
     );
     for (const word of ['Dots', 'equal-size', 'target 90.0%', ...AWKWARD]) expect(words).toContain(word);
     expect([png.name, png.text.slice(1, 4)]).toEqual(['dots.png', 'PNG']);
-    expect(csv).toEqual({ name: 'dots.csv', rows: 12 });
+    expect([csv.name, csv.text.trim().split('\n').length]).toEqual(['dots.csv', 1 + 12]);
   });
 
   it('leaves nothing when erased', async () => {

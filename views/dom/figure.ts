@@ -13,7 +13,7 @@ const legendElement = (entries: LegendEntry[]): Child =>
 
 /** A chart with its title, legend and tools, and on request its table. */
 export function chartElement(chart: Chart, plot: HTMLElement, key: string, scene: Scene): HTMLElement {
-  const { saveImage } = scene.host;
+  const { save: saveImage } = scene.host;
   const withTable = scene.memory.get(`${key} shown`) === true;
   const toggle = () => {
     scene.memory.set(`${key} shown`, !withTable);

@@ -1,11 +1,13 @@
-import type { Report, ReportTable } from '../../engine/report/report.js';
+import type { Mention } from '../../engine/core/mention.js';
+import type { ViewFile } from '../../engine/core/messages.js';
+import type { Report } from '../../engine/report/report.js';
 
 /** What the place that shows a view can do for it. A button that needs what is missing is not drawn. */
 export interface Host {
-  /** `name` ends in .svg or .png. */
-  saveImage?: (name: string, bytes: Uint8Array) => void;
-  /** `name` ends in .csv. */
-  saveTable?: (name: string, table: ReportTable) => void;
+  /** Saves a chart or a table. */
+  save?: (name: string, bytes: Uint8Array) => void;
+  /** The control of an option that a message names: what to call it, and how to go there. */
+  control?: (mention: Mention) => { label: string; show: () => void } | undefined;
   act?: (id: string, argument: unknown) => void;
   /** Runs the analysis again with these options changed, or opens another with them. */
   rerun?: (options: Record<string, unknown>, analysis?: string) => void;
@@ -24,3 +26,8 @@ export function fileName(title: string, extension: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['fairset'];
   return `${words.join('-').slice(0, 60)}.${extension}`;
 }
+
+export const viewFile = (name: string, bytes: Uint8Array): ViewFile => ({
+  name,
+  base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')),
+});

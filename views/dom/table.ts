@@ -52,8 +52,9 @@ export function swatch({ mark, look }: Omit<LegendEntry, 'name'>): HTMLElement {
 }
 
 export function saveTableButton(table: ReportTable, title: string, { host }: Scene): Child {
-  const click = () => host.saveTable?.(fileName(title, 'csv'), table);
-  return host.saveTable && h('button', { class: 'tool save', 'aria-label': `Save ${title} as CSV`, click }, 'CSV');
+  const csv = async () => new TextEncoder().encode((await import('../../engine/report/csv.js')).tableToCsv(table));
+  const click = () => void csv().then((bytes) => host.save?.(fileName(title, 'csv'), bytes));
+  return host.save && h('button', { class: 'tool save', 'aria-label': `Save ${title} as CSV`, click }, 'CSV');
 }
 
 /** A sortable table that shows its first rows, and more on request. `key` names it across redraws. */

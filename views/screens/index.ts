@@ -2,6 +2,7 @@
 import type { Screen } from '../../engine/core/notebook.js';
 import type { Problem } from '../../engine/core/problem.js';
 import type { Progress } from '../../engine/core/progress.js';
+import { count } from '../../engine/core/words.js';
 import { tableInOrder } from '../../engine/report/order.js';
 import type { ReportTable } from '../../engine/report/report.js';
 import { h } from '../dom/h.js';
@@ -29,3 +30,11 @@ const SCREENS: Record<string, (data: never) => Sections> = {
 };
 
 export const screenSections = ({ screen, data }: Screen): Sections => SCREENS[screen](data as never);
+
+/** Work that was under way when its notebook was saved. Any other screen is as it was. */
+export function savedScreenSections(saved: Screen): Sections {
+  if (saved.screen !== 'progress' && saved.screen !== 'model-run') return screenSections(saved);
+  const { run } = saved.data as Partial<Progress>;
+  const done = run && ` after ${count(run.done)} of ${count(run.total)} decisions, which are kept`;
+  return [note(`Stopped${done ?? ' before it finished'}. Run the cell again to go on.`, 'info')];
+}

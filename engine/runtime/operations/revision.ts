@@ -2,9 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../../core/problem.js';
 import { parseReport } from '../../report/parse.js';
-import { refuseOversized } from '../../report/size.js';
+import { decodeText, refuseOversized } from '../../report/size.js';
 import type { Outcome } from '../outcome.js';
-import { decodeText } from '../review/read-text.js';
 
 /** The report at `path`, as Git has it at `revision`. `name` is what messages call it. */
 export function openRevision(path: string, revision: string, name: string): Outcome {

@@ -4,9 +4,10 @@ import { checkReview } from '../../report/check.js';
 import { parsePolicy } from '../../report/policy.js';
 import type { NamedText } from '../../report/remarks.js';
 import { applyPolicy } from '../../report/rulings.js';
+import { POLICY_FILE } from '../../report/size.js';
 import type { Outcome } from '../outcome.js';
 import { inputStates, pathsThatAre } from './inputs.js';
-import { nearestPolicy, POLICY_FILE } from './project.js';
+import { nearestPolicy } from './project.js';
 
 export function findPolicy(folder: string, project: string): string {
   const path = nearestPolicy(folder, project);

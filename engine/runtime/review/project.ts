@@ -2,9 +2,8 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { POLICY_FILE } from '../../report/size.js';
 import { ancestors, isWithin } from '../project.js';
-
-export const POLICY_FILE = 'fairset.policy.json';
 
 /** The name is judged before the disk is asked, so that a path outside is not even looked up. Then links are followed. */
 export async function placeOf(path: string, project: string): Promise<'inside' | 'outside' | 'missing'> {

@@ -1,10 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { InputError } from '../../core/problem.js';
-import { refuseOversized } from '../../report/size.js';
-
-/** Windows PowerShell's `>` writes UTF-16, with a byte-order mark. */
-export const decodeText = (bytes: Uint8Array): string =>
-  new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
+import { decodeText, refuseOversized } from '../../report/size.js';
 
 /** The text of a report or a policy. */
 export async function readText(path: string, name = path): Promise<string> {

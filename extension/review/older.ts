@@ -1,15 +1,13 @@
-// Fairset: Compare Report.
+// The report to compare with: one that Git holds, or another file.
 import * as vscode from 'vscode';
 import { InputError } from '../../engine/core/problem.js';
-import type { ReportText } from '../../engine/runtime/operations/reports.js';
-import { nameOf } from '../files.js';
-import { askForReport, labelOf, readReport, reportText } from './documents.js';
-import type { Reviewing } from './report-editor.js';
-import { showResult } from './result-page.js';
+import { askForReport, nameOf, sameFile } from '../files.js';
+import { type FileText, labelOf, readFile } from './documents.js';
 
 /** The part of the built-in Git extension's API (extensions/git/src/api/git.d.ts) that is used here. */
 interface Repository {
   getRefs(query: { sort: 'committerdate' }): Promise<{ name?: string; commit?: string }[]>;
+  state: { indexChanges: { originalUri: vscode.Uri; renameUri?: vscode.Uri }[] };
   show(ref: string, path: string): Promise<string>;
 }
 interface Git {
@@ -22,14 +20,17 @@ async function repositoryOf(uri: vscode.Uri): Promise<Repository | null> {
   return git?.enabled ? git.getAPI(1).getRepository(uri) : null;
 }
 
-async function atRevision(repository: Repository, uri: vscode.Uri, revision: string): Promise<ReportText> {
-  const text = await repository.show(revision, uri.fsPath).catch(() => {
-    throw new InputError('no-file', `${nameOf(uri)} is not in ${revision}, so there is nothing to compare it with.`);
-  });
-  return reportText(uri, text, labelOf(uri, revision));
+/** A report whose renaming is staged is in that revision under its old name. */
+async function atRevision(repository: Repository, file: vscode.Uri, revision: string): Promise<FileText> {
+  const renamed = repository.state.indexChanges.find(({ renameUri }) => sameFile(file, renameUri));
+  for (const uri of renamed ? [file, renamed.originalUri] : [file]) {
+    const text = await repository.show(revision, uri.fsPath).catch(() => undefined);
+    if (text !== undefined) return { uri, text, name: labelOf(uri, revision) };
+  }
+  throw new InputError('no-file', `${nameOf(file)} is not in ${revision}, so there is nothing to compare it with.`);
 }
 
-async function askForOlder(uri: vscode.Uri): Promise<ReportText | undefined> {
+export async function askForOlder(uri: vscode.Uri): Promise<FileText | undefined> {
   const repository = await repositoryOf(uri);
   const refs = (await repository?.getRefs({ sort: 'committerdate' })) ?? [];
   const file = { label: 'Another report…', description: 'Choose a file' };
@@ -44,12 +45,5 @@ async function askForOlder(uri: vscode.Uri): Promise<ReportText | undefined> {
   if (!choice) return undefined;
   if (repository && choice !== file) return atRevision(repository, uri, choice.label);
   const other = await askForReport(title, uri);
-  return other && readReport(other);
-}
-
-export async function compareReport(reviewing: Reviewing, uri: vscode.Uri, older?: vscode.Uri) {
-  const before = await (older ? readReport(older) : askForOlder(uri));
-  if (!before) return;
-  const { report: comparison } = await reviewing.work.run('diff', { old: before, new: await readReport(uri) });
-  return showResult(reviewing, 'Comparison', comparison, uri, ...(older ? [older] : []));
+  return other && readFile(other);
 }
