@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Progress } from '../core/progress.js';
 import type { AnalysisInfo } from '../core/request.js';
+import type { Needs } from '../inputs/needs.js';
 import type { Report, Result } from '../report/report.js';
 import type { Inputs, Table } from '../tables/table.js';
 
@@ -28,6 +29,8 @@ export interface Declaration<Schema extends z.ZodObject = z.ZodObject> extends P
 
 export interface Analysis<Schema extends z.ZodObject = z.ZodObject> extends Declaration<Schema> {
   input: 'table' | 'tables' | 'none';
+  /** The columns that a table must have, so that an editor can tell which analyses suit it. */
+  needs?: Needs;
   run(inputs: RunInputs, options: z.output<Schema>, context: Context): Promise<Result>;
   /** The command line's exit status, for an analysis that can serve as a gate. */
   exitStatus?(report: Report): number;

@@ -3,6 +3,7 @@ import type { AnalysisName } from '../core/analysis-names.js';
 
 export const analyses = {
   audit: () => import('./audit/audit.js'),
+  parity: () => import('./parity/parity.js'),
   clusters: () => import('./clusters/clusters.js'),
   scan: () => import('./scan/scan.js'),
   diagnose: () => import('./diagnose/diagnose.js'),

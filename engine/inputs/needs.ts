@@ -2,9 +2,9 @@
 import { InputError, type Problem } from '../core/problem.js';
 import type { Table } from '../tables/table.js';
 import type { PredictionRoles } from './predictions.js';
-import { givenColumn, requireColumn, type Role } from './roles/find.js';
+import { requireColumn, type Role } from './roles/find.js';
 import { findForecasts, holdsForecasts } from './roles/forecasts.js';
-import { isPredictedClass, LABEL } from './roles/kinds.js';
+import { DECISION, findDecision, LABEL } from './roles/kinds.js';
 import { findLabel, firstLabels } from './roles/labels.js';
 import { findScores } from './roles/score-columns.js';
 
@@ -12,7 +12,7 @@ type Given = PredictionRoles & Record<string, unknown>;
 
 const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
-/** Each kind of a model's output, with the truth beside it. */
+/** Each kind of a model's output. Probabilities and forecasts need the truth beside them. */
 const KINDS = {
   async probabilities(table: Table, given: Given) {
     const label = findLabel(table, given.label, given.group ?? []);
@@ -29,8 +29,7 @@ const KINDS = {
     requireColumn(table, { option: 'sets', holds: 'finished sets', names: [] }, text(given.sets ?? given.count));
   },
   decisions(table: Table, given: Given) {
-    findLabel(table, given.label, []);
-    givenColumn(table, 'decision', text(given.decision) ?? table.columns.find(isPredictedClass) ?? 'decision');
+    requireColumn(table, { ...DECISION, names: [] }, text(given.decision) || findDecision(table, [given.label]));
   },
 };
 

@@ -21,6 +21,8 @@ export interface ReadPredictions extends Predictions {
   /** Every column that has a role, but for the groups. */
   taken: string[];
   scoreCells?: ScoreCells;
+  /** The column that holds the model's own choice of class, if one does. */
+  predicted?: string;
 }
 
 export interface PredictionColumns {
@@ -56,11 +58,13 @@ export async function findPredictionColumns(
       given,
     );
     checkCalibrationClasses(table, scores);
-    const shared = free.filter((column) => table.files?.[1].columns.includes(column) ?? true);
+    const shared = [...free, ...alsoTaken].filter((column) => table.files?.[1].columns.includes(column) ?? true);
     const rivals = columnsOfClasses(table, shared, first).filter(
       (column) => !('column' in scores && column === scores.column),
     );
-    const named = rivals.find(isPredictedClass);
+    const parentOf = (column: string) => table.parents?.get(column);
+    const isBeside = (column: string) => parentOf(column) !== undefined && parentOf(column) === parentOf(scores.value);
+    const named = rivals.find((column) => isPredictedClass(column) || isBeside(column));
     if (named !== undefined || rivals.length !== 1 || !isWinning(table, scores) || scores.named)
       return { label, scores, rivals, predicted: named };
     // One of the two columns is the prediction, and their agreement cannot tell which.
@@ -141,5 +145,5 @@ export async function readPredictions(
   };
   const leading = leadingClasses(table, scores, read);
   const doubts = checkReading({ ...predictions, file: table.name, leading, rivals, predicted }, given);
-  return { ...predictions, findings: [...facts.findings, ...read.findings, ...findings, ...doubts] };
+  return { ...predictions, predicted: choice, findings: [...facts.findings, ...read.findings, ...findings, ...doubts] };
 }

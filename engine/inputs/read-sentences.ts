@@ -36,18 +36,19 @@ export interface Sentences extends Pick<ResolvedFacts, 'groups' | 'parts' | 'fin
   roles: SentenceRoles;
 }
 
-export const DOC = role('doc', 'the document', 'doc doc_id document document_id note_id summary_id note');
-export const ERROR = role(
+const DOC = role('doc', 'the document', 'doc doc_id document document_id note_id summary_id note');
+const ERROR = role(
   'label',
   'which sentences are errors',
   'error is_error hallucinated hallucination omitted omission label',
 );
 const SENTENCE = /^sent(ence)?(_?(id|text|index|idx|number))?$|^(kind|side|task|type)$/i;
-export const SCORES = [
+const SCORES = [
   role('support', "the judge's support for a summary sentence", 'support support_score supported faithfulness'),
   role('importance', "a source sentence's importance", 'importance importance_score'),
   role('covered', 'how well the summary covers a source sentence', 'covered coverage coverage_score'),
 ];
+export const SENTENCE_NEEDS = [SCORES.slice(0, 2), DOC, ERROR];
 const [YES, NO] = [/^(1|true|yes|y)$/, /^(0|false|no|n)$/];
 
 async function readErrors(table: Rows, label: string, errorValue: string | undefined): Promise<Int32Array> {

@@ -42,7 +42,8 @@ const upperPoint = (tail: number, freedom: number) =>
 const tailOf = (groups: number, comparisons: number) => 0.05 / (groups * (groups - 1) * comparisons);
 
 /** How many standard errors the interval of a gap between so many groups reaches. */
-export const gapReach = (groups: number): number => upperPoint(tailOf(Math.max(2, groups), 1), Infinity);
+export const gapReach = (groups: number, comparisons = 1): number =>
+  upperPoint(tailOf(Math.max(2, groups), comparisons), Infinity);
 
 /**
  * Simultaneous (Bonferroni, Welch) intervals for all pairwise differences, reduced to one for the largest. Luck is

@@ -53,7 +53,9 @@ it('reads one setting of a grid, once told which', async () => {
 
 describe('formats', () => {
   it('reads LZ4 as it reads Zstandard', async () => {
-    const [lz4, zstd] = await Promise.all(['lz4', 'zstd'].map((codec) => analyse('intervals', file(`polars-${codec}.arrow`))));
+    const [lz4, zstd] = await Promise.all(
+      ['lz4', 'zstd'].map((codec) => analyse('intervals', file(`polars-${codec}.arrow`))),
+    );
     expect(lz4.tables).toEqual(zstd.tables);
     expect(lz4.tables.methods.rows[0].coverageGap.value).toBeCloseTo(0.155, 3);
   });

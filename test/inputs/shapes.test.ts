@@ -24,11 +24,15 @@ function model(classes: string[], { rows = 400, seed = 1, skill = 1 } = {}) {
 }
 
 type Row = ReturnType<typeof model>[number];
-const cell = (value: unknown) => `"${(typeof value === 'object' ? JSON.stringify(value) : String(value)).replaceAll('"', '""')}"`;
-const asCsv = (rows: object[]) => csv([Object.keys(rows[0]), ...rows.map(Object.values)].map((row) => row.map(cell).join()).join('\n'));
+const cell = (value: unknown) =>
+  `"${(typeof value === 'object' ? JSON.stringify(value) : String(value)).replaceAll('"', '""')}"`;
+const asCsv = (rows: object[]) =>
+  csv([Object.keys(rows[0]), ...rows.map(Object.values)].map((row) => row.map(cell).join()).join('\n'));
 const asLines = (rows: object[]) => csv(rows.map((row) => JSON.stringify(row)).join('\n'), 'rows.jsonl');
-const under = (classes: string[], p: number[], name: (of: string) => string) => Object.fromEntries(classes.map((of, k) => [name(of), p[k]]));
-const plain = (classes: string[], rows: Row[]) => asCsv(rows.map(({ sex, y, p }) => ({ sex, y, ...under(classes, p, (of) => `p_${of}`) })));
+const under = (classes: string[], p: number[], name: (of: string) => string) =>
+  Object.fromEntries(classes.map((of, k) => [name(of), p[k]]));
+const plain = (classes: string[], rows: Row[]) =>
+  asCsv(rows.map(({ sex, y, p }) => ({ sex, y, ...under(classes, p, (of) => `p_${of}`) })));
 
 const THREE = ['high', 'low', 'mid'];
 const TWO = ['no', 'yes'];
@@ -37,25 +41,76 @@ const title = (name: string) => name[0].toUpperCase() + name.slice(1);
 describe.each<[string, string[], (row: Row) => object, object?]>([
   ['any suffix', THREE, ({ p }) => under(THREE, p, (of) => `${of} (conf)`)],
   ['any prefix, in another case', THREE, ({ p }) => under(THREE, p, (of) => `chance${title(of)}`)],
-  ['names in brackets', THREE, ({ p, top }) => ({ 'prediction(y)': top, ...under(THREE, p, (of) => `confidence(${of})`) }), { group: ['sex'] }],
-  ['a list of columns', THREE, ({ p }) => ({ 'a, mid': p[2], 'a, high': p[0], 'a, low': p[1] }), { probabilities: 'a\\, mid,a\\, high,a\\, low' }],
-  ['a list of columns with classes', THREE, ({ p }) => ({ first: p[2], second: p[0], third: p[1] }), { probabilities: 'first,second,third', classes: ['mid', 'high', 'low'] }],
-  ['numbered columns with classes', THREE, ({ p }) => ({ prob_0: p[1], prob_1: p[2], prob_2: p[0] }), { classes: ['low', 'mid', 'high'] }],
+  [
+    'names in brackets',
+    THREE,
+    ({ p, top }) => ({ 'prediction(y)': top, ...under(THREE, p, (of) => `confidence(${of})`) }),
+    { group: ['sex'] },
+  ],
+  [
+    'a list of columns',
+    THREE,
+    ({ p }) => ({ 'a, mid': p[2], 'a, high': p[0], 'a, low': p[1] }),
+    { probabilities: 'a\\, mid,a\\, high,a\\, low' },
+  ],
+  [
+    'a list of columns with classes',
+    THREE,
+    ({ p }) => ({ first: p[2], second: p[0], third: p[1] }),
+    { probabilities: 'first,second,third', classes: ['mid', 'high', 'low'] },
+  ],
+  [
+    'numbered columns with classes',
+    THREE,
+    ({ p }) => ({ prob_0: p[1], prob_1: p[2], prob_2: p[0] }),
+    { classes: ['low', 'mid', 'high'] },
+  ],
   ['an object', THREE, ({ p }) => ({ output: under(THREE, p, String) })],
   ['pairs by rank', THREE, ({ p, ranks }) => ({ out: ranks.map((k) => ({ name: THREE[k], value: p[k] })) })],
   ['tuples by rank', THREE, ({ p, ranks }) => ({ out: ranks.map((k) => [THREE[k], p[k]]) })],
-  ['two lists by rank', THREE, ({ p, ranks }) => ({ top_classes: ranks.map((k) => `__label__${THREE[k]}`), probs: ranks.map((k) => p[k]) })],
-  ['columns by rank', THREE, ({ p, ranks }) => Object.fromEntries(ranks.flatMap((k, rank) => [[`guess_${rank + 1}`, THREE[k]], [`score_${rank + 1}`, p[k]]]))],
-  ['scores beside those of group membership', THREE, ({ p, id }) => ({ prob_white: (id % 8) / 8, prob_black: 1 - (id % 8) / 8, ...under(THREE, p, (of) => `m_${of}`) })],
+  [
+    'two lists by rank',
+    THREE,
+    ({ p, ranks }) => ({ top_classes: ranks.map((k) => `__label__${THREE[k]}`), probs: ranks.map((k) => p[k]) }),
+  ],
+  [
+    'columns by rank',
+    THREE,
+    ({ p, ranks }) =>
+      Object.fromEntries(
+        ranks.flatMap((k, rank) => [
+          [`guess_${rank + 1}`, THREE[k]],
+          [`score_${rank + 1}`, p[k]],
+        ]),
+      ),
+  ],
+  [
+    'scores beside those of group membership',
+    THREE,
+    ({ p, id }) => ({ prob_white: (id % 8) / 8, prob_black: 1 - (id % 8) / 8, ...under(THREE, p, (of) => `m_${of}`) }),
+  ],
   ['a word that starts like the prefix', TWO, ({ p, id }) => ({ price: id / 400, pNo: p[0], pYes: p[1] })],
   ["the predicted class's score", TWO, ({ p, top }) => ({ prediction_label: top, prediction_score: Math.max(...p) })],
-  ['the same, in percent', TWO, ({ p, top }) => ({ predicted: top, probability: `${(100 * Math.max(...p)).toFixed(1)}` })],
+  [
+    'the same, in percent',
+    TWO,
+    ({ p, top }) => ({ predicted: top, probability: `${(100 * Math.max(...p)).toFixed(1)}` }),
+  ],
   ['the same, under another threshold', TWO, ({ p }) => ({ pred: p[1] > 0.3 ? 'yes' : 'no', score: p[+(p[1] > 0.3)] })],
   ['the same, as one pair', TWO, ({ p, top }) => ({ out: [{ label: top, score: Math.max(...p) }] })],
   ["one class's score beside a prediction", TWO, ({ p }) => ({ pred: p[1] > 0.3 ? 'yes' : 'no', score: p[1] })],
   ["the other class's", TWO, ({ p, top }) => ({ pred: top, score: p[0] })],
-  ['points out of 1,000', TWO, ({ p }) => ({ points: Math.round(1000 * p[1]) }), { probabilities: 'points', outOf: 1000 }],
-  ['folds under any name', TWO, ({ p, id }) => ({ id: `Fold${id % 5}`, cv: `Resample0${id % 3}`, fold: id % 5, prob: p[1] })],
+  [
+    'points out of 1,000',
+    TWO,
+    ({ p }) => ({ points: Math.round(1000 * p[1]) }),
+    { probabilities: 'points', outOf: 1000 },
+  ],
+  [
+    'folds under any name',
+    TWO,
+    ({ p, id }) => ({ id: `Fold${id % 5}`, cv: `Resample0${id % 3}`, fold: id % 5, prob: p[1] }),
+  ],
 ])('%s', (_, classes, shape, roles = {}) => {
   const rows = model(classes);
   const shaped = rows.map((row) => ({ sex: row.sex, y: row.y, ...shape(row) }));
@@ -79,17 +134,92 @@ describe.each<[string, string[], (row: Row) => object, object?]>([
 });
 
 describe.each<[string, string[], string, (row: Row) => object, object?]>([
-  ['a prediction called "label"', THREE, 'label-is-prediction', ({ y, top, p }) => ({ annotation: y, label: top, ...under(THREE, p, (of) => `p_${of}`) }), { label: 'label' }],
-  ['no truth at all', THREE, 'label-is-prediction', ({ top, p }) => ({ label: top, ...under(THREE, p, (of) => `p_${of}`) }), { label: 'label' }],
-  ['a list in another order', ['0', '1', '2'], 'swapped-classes', ({ y, p }) => ({ y, probs: [p[1], p[0], p[2]] }), { probabilities: 'probs' }],
-  ['a score for the other class than its name', TWO, 'swapped-classes', ({ y, p, top }) => ({ y, pred: top, p_no: p[1] }), { probabilities: 'p_no' }],
-  ['distances as logits', THREE, 'worse-than-chance', ({ y, p }) => ({ y, ...under(THREE, p.map((chance) => -Math.log(chance)), (of) => `logit_${of}`) }), { logits: 'logit_' }],
-  ['scores by rank with no classes', ['0', '1', '2'], 'scores-by-rank', ({ y, p, ranks }) => ({ y, scores: ranks.map((k) => p[k]) }), { probabilities: 'scores' }],
-  ["the winner's score with no winner", TWO, 'scores-by-rank', ({ y, p }) => ({ y, confidence: Math.max(...p) }), { probabilities: 'confidence' }],
-  ['the best two of three', THREE, 'other-classes', ({ y, p, ranks }) => ({ y, labels: ranks.slice(0, 2).map((k) => THREE[k]), scores: ranks.slice(0, 2).map((k) => p[k]) })],
+  [
+    'a prediction called "label"',
+    THREE,
+    'label-is-prediction',
+    ({ y, top, p }) => ({ annotation: y, label: top, ...under(THREE, p, (of) => `p_${of}`) }),
+    { label: 'label' },
+  ],
+  [
+    'no truth at all',
+    THREE,
+    'label-is-prediction',
+    ({ top, p }) => ({ label: top, ...under(THREE, p, (of) => `p_${of}`) }),
+    { label: 'label' },
+  ],
+  [
+    'a list in another order',
+    ['0', '1', '2'],
+    'swapped-classes',
+    ({ y, p }) => ({ y, probs: [p[1], p[0], p[2]] }),
+    { probabilities: 'probs' },
+  ],
+  [
+    'a score for the other class than its name',
+    TWO,
+    'swapped-classes',
+    ({ y, p, top }) => ({ y, pred: top, p_no: p[1] }),
+    { probabilities: 'p_no' },
+  ],
+  [
+    'distances as logits',
+    THREE,
+    'worse-than-chance',
+    ({ y, p }) => ({
+      y,
+      ...under(
+        THREE,
+        p.map((chance) => -Math.log(chance)),
+        (of) => `logit_${of}`,
+      ),
+    }),
+    { logits: 'logit_' },
+  ],
+  [
+    'scores by rank with no classes',
+    ['0', '1', '2'],
+    'scores-by-rank',
+    ({ y, p, ranks }) => ({ y, scores: ranks.map((k) => p[k]) }),
+    { probabilities: 'scores' },
+  ],
+  [
+    "the winner's score with no winner",
+    TWO,
+    'scores-by-rank',
+    ({ y, p }) => ({ y, confidence: Math.max(...p) }),
+    { probabilities: 'confidence' },
+  ],
+  [
+    'the best two of three',
+    THREE,
+    'other-classes',
+    ({ y, p, ranks }) => ({
+      y,
+      labels: ranks.slice(0, 2).map((k) => THREE[k]),
+      scores: ranks.slice(0, 2).map((k) => p[k]),
+    }),
+  ],
   ["the winner's score of three", THREE, 'other-classes', ({ y, p, top }) => ({ y, pred: top, score: Math.max(...p) })],
-  ['lists of labels', THREE, 'multi-label', ({ y, top, p }) => ({ y: `${y}|${top}`, ...under(THREE, p, (of) => `p_${of}`) })],
-  ['a column for each label', THREE, 'multi-label', ({ p }) => ({ ...under(THREE, p.map((chance) => +(chance > 0.2)), (of) => `y_${of}`), ...under(THREE, p, (of) => `p_${of}`) })],
+  [
+    'lists of labels',
+    THREE,
+    'multi-label',
+    ({ y, top, p }) => ({ y: `${y}|${top}`, ...under(THREE, p, (of) => `p_${of}`) }),
+  ],
+  [
+    'a column for each label',
+    THREE,
+    'multi-label',
+    ({ p }) => ({
+      ...under(
+        THREE,
+        p.map((chance) => +(chance > 0.2)),
+        (of) => `y_${of}`,
+      ),
+      ...under(THREE, p, (of) => `p_${of}`),
+    }),
+  ],
 ])('%s', (_, classes, code, shape, insisting) => {
   const source = asCsv(model(classes).map((row) => ({ group: row.sex, ...shape(row) })));
 
@@ -104,7 +234,9 @@ describe('what is read rightly still runs', () => {
     let found = 0;
     for (let seed = 1; seed <= 100; seed++) {
       const classes = seed % 2 ? TWO : THREE;
-      found += +codesOf(await predictionsOf(plain(classes, model(classes, { seed, skill: 0, rows: 100 })))).includes('weak-model');
+      found += +codesOf(await predictionsOf(plain(classes, model(classes, { seed, skill: 0, rows: 100 })))).includes(
+        'weak-model',
+      );
     }
     expect(found).toBeGreaterThan(87);
   });
@@ -123,7 +255,11 @@ describe('what is read rightly still runs', () => {
 describe('cases that repeat', () => {
   const rows = model(TWO);
   const stacked = (each: (row: Row, round: number) => object) =>
-    asCsv([0, 1, 2].flatMap((round) => rows.map((row) => ({ sex: row.sex, y: row.y, prob: row.p[1], ...each(row, round) }))));
+    asCsv(
+      [0, 1, 2].flatMap((round) =>
+        rows.map((row) => ({ sex: row.sex, y: row.y, prob: row.p[1], ...each(row, round) })),
+      ),
+    );
 
   it('under several models are a question, though the first rows show one', async () => {
     const source = stacked(({ id }, round) => ({ id, model: `v${round}` }));
@@ -139,7 +275,9 @@ describe('cases that repeat', () => {
   });
 
   it('are not an index that starts again', async () => {
-    const source = asCsv(rows.map(({ id, sex, y, p }) => ({ '': id % 100, batch: Math.floor(id / 100), sex, y, prob: p[1] })));
+    const source = asCsv(
+      rows.map(({ id, sex, y, p }) => ({ '': id % 100, batch: Math.floor(id / 100), sex, y, prob: p[1] })),
+    );
     expect((await predictionsOf(source, { group: ['sex'] })).units).toBeUndefined();
   });
 
@@ -151,7 +289,12 @@ describe('cases that repeat', () => {
 
 describe('further roles', () => {
   const withColumns = (each: (row: Row) => object, uses: object, roles = {}) =>
-    readPredictions(inputsOf(asCsv(model(TWO).map((row) => ({ group: row.sex, y: row.y, prob: row.p[1], ...each(row) })))), roles, [], uses);
+    readPredictions(
+      inputsOf(asCsv(model(TWO).map((row) => ({ group: row.sex, y: row.y, prob: row.p[1], ...each(row) })))),
+      roles,
+      [],
+      uses,
+    );
 
   it.each<[string, (row: Row) => object, string]>([
     ['an identifier', ({ id }) => ({ order_id: `A${id}` }), 'order_id'],
@@ -169,7 +312,9 @@ describe('further roles', () => {
     const bare = await withColumns(({ id }) => ({ weight: id }), { weight: true });
     expect([bare.weights, codesOf(bare)]).toEqual([undefined, expect.arrayContaining(['weights-unused'])]);
     expect(codesOf(await withColumns(({ id }) => ({ sample_weight: id }), {}))).toContain('weights-unused');
-    expect((await problemOf(withColumns(({ id }) => ({ sample_weight: id - 1 }), { weight: true }))).code).toBe('bad-weight');
+    expect((await problemOf(withColumns(({ id }) => ({ sample_weight: id - 1 }), { weight: true }))).code).toBe(
+      'bad-weight',
+    );
   });
 
   it('infers dates as the time, but no duration, birthday or broken date', async () => {
@@ -186,7 +331,9 @@ describe('further roles', () => {
       return classOrder.map((k) => classes[k]).join();
     };
     expect(await orderOf('y,p_low,p_mid,p_high\nlow,1,0,0\n')).toBe('low,mid,high');
-    expect(await orderOf('y,p_mid,p_low,p_high\nlow,1,0,0\n', { classes: ['low', 'mid', 'high'] })).toBe('low,mid,high');
+    expect(await orderOf('y,p_mid,p_low,p_high\nlow,1,0,0\n', { classes: ['low', 'mid', 'high'] })).toBe(
+      'low,mid,high',
+    );
     expect(await orderOf('y,p_10,p_2,p_-1\n2,1,0,0\n')).toBe('-1,2,10');
   });
 
@@ -200,7 +347,12 @@ describe('further roles', () => {
   it('reads tallies, and sets that have no label yet', async () => {
     const tallies = csv('period,sex,label,set_size,hit,n\n2024-01,f,a,2,1,40\n2024-01,m,b,1,0,3\n2024-02,m,,3,,7\n');
     const read = await readSets(inputsOf(tallies), { count: 'n' });
-    expect([read.sizes, read.covered, read.labels, read.counts!].map((values) => [...values])).toEqual([[2, 1, 3], [1, 0, 0], [0, 1, -1], [40, 3, 7]]);
+    expect([read.sizes, read.covered, read.labels, read.counts!].map((values) => [...values])).toEqual([
+      [2, 1, 3],
+      [1, 0, 0],
+      [0, 1, -1],
+      [40, 3, 7],
+    ]);
     expect(namesOf(read.groups)).toEqual(['f', 'm', 'm']);
     const log = csv('sex,served\nf,a|b\nm,[b]\n');
     expect([...(await readSets(inputsOf(log), { sets: 'served' }, [], { unlabelled: true })).sizes]).toEqual([2, 1]);

@@ -1,6 +1,6 @@
 """Records the peers' figures in test/fixtures/peers, so that the tests need no Python.
 
-Run it with a Python that has bench/requirements.txt: python test/peers/record.py [audit] [impact]
+Run it with a Python that has bench/requirements.txt: python test/peers/record.py [audit] [impact] [parity]
 """
 
 import hashlib
@@ -126,9 +126,34 @@ def record_impact(folder):
     return {"versions": {"statsmodels": version("statsmodels")}, "fits": fits, "twoWay": terms(two_way)}
 
 
+def record_parity(_folder):
+    from parity_peer import figures
+
+    root = HERE.parents[1]
+    runs = [
+        ("samples/insurance.csv", "gender", "uninsured", 0.5, None, 1000),
+        ("samples/insurance.csv", "ethnicity", "uninsured", 0.3, None, None),
+        ("../shared/data/compas.csv", "race", "rearrested", 0.5, None, None),
+        ("../shared/data/compas.csv", "sex", "rearrested", 0.45, None, None),
+        ("../shared/data/crash_death.csv", "sex", "dead", 0.5, None, None),
+        ("../shared/data/crash_death.csv", "role", "dead", 0.1, "weight", None),
+    ]
+    return {
+        "versions": {name: version(name) for name in ["fairlearn", "scikit-learn"]},
+        "runs": [
+            {
+                "file": file,
+                "options": {"group": group, "positive": positive, "threshold": threshold, "weight": weight},
+                **figures(root / file, group, positive, threshold, weight, draws),
+            }
+            for file, group, positive, threshold, weight, draws in runs
+        ],
+    }
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run(["node", HERE / "inputs.mjs", scratch], check=True)
-        for job in sys.argv[1:] or ["audit", "impact"]:
-            figures = {"audit": record_audit, "impact": record_impact}[job](Path(scratch))
+        for job in sys.argv[1:] or ["audit", "impact", "parity"]:
+            figures = {"audit": record_audit, "impact": record_impact, "parity": record_parity}[job](Path(scratch))
             (HERE.parent / "fixtures" / "peers" / f"{job}.json").write_text(json.dumps(figures, indent=1) + "\n")

@@ -6,6 +6,7 @@ export default defineAnalysis({
   title: 'Explain the Set-Size Gap',
   question: 'Why do set sizes differ between groups, and does clustering the labels help?',
   input: 'table',
+  needs: ['probabilities'],
   examples: [
     'clusters samples/wages.csv --group parttime',
     'clusters samples/wages.csv --group region --pair West,South',

@@ -6,6 +6,7 @@ export default defineAnalysis({
   title: 'Choose Which Cases to Defer',
   question: 'Which cases can be acted on, and what do the deferred ones get?',
   input: 'table',
+  needs: ['probabilities'],
   examples: [
     'defer samples/insurance.csv --group ethnicity',
     'defer samples/insurance.csv --group gender --budget 0.12 --within group',

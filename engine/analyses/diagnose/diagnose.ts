@@ -6,6 +6,7 @@ export default defineAnalysis({
   title: 'Diagnose Coverage',
   question: 'Who is under-covered, and is it ready to ship?',
   input: 'table',
+  needs: [['probabilities', 'forecasts', 'sets']],
   examples: [
     'diagnose samples/wages.csv --group parttime',
     'diagnose samples/wages.csv --group parttime --methods mondrian --target group --features education,experience',

@@ -6,6 +6,7 @@ export default defineAnalysis({
   title: 'Monitor Coverage over Time',
   question: 'Does the coverage still hold?',
   input: 'table',
+  needs: [['probabilities', 'forecasts', 'sets']],
   examples: [
     'monitor samples/flights_drift.csv --calibrate-until 2013-03-01',
     'monitor samples/flights_drift.csv --calibrate-until 2013-03-01 --group origin --per-group --window 400',

@@ -28,6 +28,7 @@ export default defineAnalysis({
   title: 'Scan Columns for Gaps',
   question: 'Which column splits the rows into groups with the most unequal sets?',
   input: 'table',
+  needs: ['probabilities'],
   examples: ['scan samples/wages.csv', 'scan samples/insurance.csv --columns gender,ethnicity,age'],
   options,
   run: rankColumns,

@@ -135,7 +135,9 @@ export function checkReading(reading: Reading, given: Predictions['roles']): Fin
   }
   if (sample.every((one) => one.label === label)) return [];
   const lead = leadOverChance(sample, shares);
-  const doubt = doubtLabel(reading, sample) ?? doubtScores(reading, sample, shares, lead);
+  // An untrained model gives every class nearly the same, and leans any way at all.
+  const isFlat = sample.every(({ scores, top }) => scores[top] * scores.length < 1.15);
+  const doubt = isFlat ? undefined : (doubtLabel(reading, sample) ?? doubtScores(reading, sample, shares, lead));
   if (!doubt) {
     const text =
       'These rows do not show that the model beats chance. Check that the scores belong to these rows and classes.';

@@ -45,6 +45,9 @@ export const isPredictedClass = (column: string): boolean => PREDICTED_CLASS.tes
 
 export const isPrediction = (column: string): boolean => isPredictedClass(column) || PREDICTION.test(columnKey(column));
 
+/** The last part of a nested field's name. */
+export const fieldName = (column: string): string => column.replace(/^.+\./, '');
+
 export const isRowNumber = (column: string): boolean => ROW_NUMBER.test(column);
 
 export const isIdentifier = (column: string): boolean =>
@@ -100,6 +103,26 @@ export function profileOf({ sample, columns, decimalMark }: Table, column: strin
 export function holdsFolds(table: Table, column: string): boolean {
   const { cells } = profileOf(table, column);
   return FOLD_NAME.test(columnKey(column)) || (cells.length > 0 && cells.every((cell) => FOLD_VALUE.test(cell)));
+}
+
+export const DECISION: Role = {
+  option: 'decision',
+  holds: "the model's decisions",
+  names: words('decision selected approved accepted admitted hired flagged score'),
+};
+
+/** Whether its first rows hold names or whole numbers, as decisions are, and not scores. */
+export function holdsDecisions(table: Table, column: string): boolean {
+  const { kind, numbers, distinct } = profileOf(table, column);
+  if (columnKey(column) === 'score') return numbers.every((value) => value === 0 || value === 1);
+  return (kind === 'text' || kind === 'number') && !numbers.some((value) => value % 1) && distinct <= 100;
+}
+
+export function findDecision(table: Table, taken: readonly unknown[]): string | undefined {
+  const names = DECISION.names.flatMap((name) => table.columns.filter((column) => columnKey(column) === name));
+  return [...table.columns.filter(isPredictedClass), ...names].find(
+    (column) => !taken.includes(column) && holdsDecisions(table, column),
+  );
 }
 
 export function holdsNumberLists(table: Table, column: string): boolean {

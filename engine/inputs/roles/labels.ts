@@ -11,7 +11,7 @@ import { canonical, nameFinder, shown } from '../../tables/names.js';
 import type { Table } from '../../tables/table.js';
 import { parseSet } from '../set-cell.js';
 import { findColumn, requireColumn } from './find.js';
-import { isPredictedClass, LABEL, profileOf } from './kinds.js';
+import { fieldName, isPredictedClass, LABEL, profileOf } from './kinds.js';
 import { remember } from './rows.js';
 
 function severalLabels(table: Table, found: string): InputError {
@@ -54,7 +54,7 @@ export function columnsOfClasses(table: Table, free: readonly string[], labels: 
   const find = nameFinder(labels);
   const areCodes = labels.every((label) => /^(-?\d+|true|false|yes|no|y|n)$/i.test(label));
   const fitting = free.filter((column) => {
-    if (areCodes && !isPredictedClass(column) && !findColumn({ name: table.name, columns: [column] }, LABEL))
+    if (areCodes && !isPredictedClass(column) && !findColumn({ name: table.name, columns: [fieldName(column)] }, LABEL))
       return false;
     const { cells } = profileOf(table, column);
     return (

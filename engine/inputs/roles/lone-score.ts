@@ -56,9 +56,9 @@ function likelierClass(values: Float64Array, { codes, levels }: Categorical, cla
   return Math.abs(lead) > CLEAR ? classes[+(lead > 0)] : undefined;
 }
 
-/** The class that means "yes", or else the second. */
+/** The class that means "yes", or that the other denies, or else the second. */
 export const customaryPositive = (classes: readonly string[]): string =>
-  classes.find((name) => POSITIVE.test(spellingKey(name))) ?? classes[1];
+  classes.find((name) => POSITIVE.test(spellingKey(name))) ?? classes[+!/^_(not|non|no)_/.test(wordsOf(classes[1]))];
 
 /** Whether the score belongs to the predicted class: a threshold explains the predictions that way, and in no other. */
 function isOfPredicted(values: Float64Array, scale: number, { codes, levels }: Categorical): boolean {
@@ -147,7 +147,8 @@ export async function readLoneScore(
     ? names[1]
     : (namedClass(column, classes) ??
       [predicted?.classes, labelColumn].map((cells) => cells && likelierClass(values, cells, classes)).find(Boolean) ??
-      customaryPositive(classes));
+      classes.find((name) => POSITIVE.test(spellingKey(name))) ??
+      classes[1]);
   const other = classes.find((name) => name !== positive)!;
   const text = `${taken} ${quoted(positive)}${units}. If it is for ${quoted(other)}, set ${mention('classes', [positive, other])}.`;
   return {

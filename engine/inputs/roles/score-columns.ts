@@ -13,7 +13,7 @@ import type { PredictionRoles } from '../predictions.js';
 import { parseSet } from '../set-cell.js';
 import { asClasses } from './labels.js';
 import { askFor, givenColumn } from './find.js';
-import { holdsNumberLists, isIdentifier, isPredictedClass, profileOf } from './kinds.js';
+import { fieldName, holdsNumberLists, isIdentifier, isPredictedClass, profileOf } from './kinds.js';
 import type { Rows } from './rows.js';
 
 type ScoreOption = 'probabilities' | 'logits';
@@ -245,7 +245,7 @@ async function inferScores(search: Search): Promise<Scores | undefined> {
     if (only(option, fitting)) return classColumns(search, option, fitting[0]);
     if (families.length > 0) unmatched.push([option, families]);
 
-    const isNamed = (column: string) => PATTERNS[option].whole.test(column.replace(/^.+\./, ''));
+    const isNamed = (column: string) => PATTERNS[option].whole.test(fieldName(column));
     const namedLists = lists.filter(isNamed);
     if (only(option, namedLists)) return oneColumn(table, option, namedLists[0]);
     const plausible = (column: string) => {
