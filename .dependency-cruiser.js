@@ -12,7 +12,7 @@ const ENGINE = {
   inputs: ['tables', 'stats'],
   models: [],
   analyses: BELOW_ANALYSES,
-  runtime: ['analyses', ...BELOW_ANALYSES],
+  runtime: ['analyses', 'views', ...BELOW_ANALYSES],
 };
 const MAY_IMPORT = {
   ...ENGINE,

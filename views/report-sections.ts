@@ -9,7 +9,7 @@ const OPEN_WARNINGS = 2;
 
 const genericView: View = ({ tables }) => Object.values(tables).map((shown) => !shown.detail && table(shown));
 
-async function viewOf(analysis: string): Promise<View> {
+export async function viewOf(analysis: string): Promise<View> {
   try {
     return ((await import(`./analyses/${analysis}.ts`)) as { default: View }).default;
   } catch {

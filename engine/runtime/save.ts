@@ -15,6 +15,7 @@ import { checkTarget, type Content, writeWhole } from './write.js';
 /** The options of `export`, which say what to take from a report. */
 export interface Choices extends CodeOptions {
   table?: string;
+  chart?: string;
 }
 
 interface Format {
@@ -54,6 +55,11 @@ const FORMATS: Format[] = [
     endings: ['.csv'],
     takes: ['table'],
     one: async ({ report }, { table }) => (await import('../report/csv.js')).tableToCsv(tableOf(report, table)),
+  },
+  {
+    endings: ['.svg'],
+    takes: ['chart', 'method'],
+    one: async ({ report }, choice) => (await (await import('../../views/figures.js')).figureOf(report, choice)).svg(),
   },
   codeFormat('.py', ['method'], async () => (await import('./code/python.js')).pythonCode),
   codeFormat('.mjs', ['method'], async () => (await import('./code/javascript.js')).javascriptCode),

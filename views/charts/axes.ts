@@ -21,10 +21,10 @@ export const escaped = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 /** About how wide text is at the charts' size. Measuring it would cost Plotly a second layout of every chart. */
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   let width = 0;
   for (const letter of text)
-    width += letter >= '\u2e80' ? 12.5 : /[\p{Lu}@%mw]/u.test(letter) ? 9.5 : letter > '~' ? 8 : 7;
+    width += letter >= '\u2e80' || letter === 'W' ? 12.5 : /[\p{Lu}@%mw]/u.test(letter) ? 9.5 : letter > '~' ? 8 : 7;
   return width;
 }
 

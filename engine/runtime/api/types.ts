@@ -62,7 +62,9 @@ export interface PredictOptions {
 export interface ExportOptions {
   /** For .csv. */
   table?: string;
-  /** For .py, .mjs and .sql. By default, the one that the report recommends. */
+  /** For .svg: a chart's name, a part of it, or its number. By default, the first. */
+  chart?: string;
+  /** For .svg, .py, .mjs and .sql. By default, the one that the report recommends. */
   method?: string;
   /** For .sql: the database, and the table to read. */
   dialect?: 'duckdb' | 'postgres' | 'spark';

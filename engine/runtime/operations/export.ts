@@ -11,11 +11,12 @@ const SAMPLE = 'samples/review/v1.fairset.json';
 
 export const exportReports = defineTool(
   {
-    question: 'Print a saved report, or save it as Markdown or HTML, or one of its tables as CSV.',
+    question: 'Save a report as a document, a chart, a table, or code that makes its sets.',
     examples: [
       `export ${SAMPLE}`,
       `export ${SAMPLE} --out audit.html`,
       `export ${SAMPLE} --table groups --out groups.csv`,
+      `export ${SAMPLE} --chart size-gap-by-method --out gaps.svg`,
       `export ${SAMPLE} --out sets.py`,
       `export ${SAMPLE} --out sets.sql --dialect postgres --from predictions`,
     ],
@@ -23,8 +24,15 @@ export const exportReports = defineTool(
     operands: [{ name: 'reports', kind: 'report', help: 'The report to read.', many: true }],
     input: z.strictObject({
       reports: z.array(operand<ReportSource>()).min(1),
-      out: textOption('File', 'Where to save it. The ending chooses the format: .md, .html, .json or .csv.'),
+      out: textOption(
+        'File',
+        'Where to save it. The ending chooses the format: .md, .html, .svg, .csv, .py, .mjs or .sql. Without it, the report is printed.',
+      ),
       table: textOption('Name', 'The table to save. Default: the first.'),
+      chart: textOption(
+        'Name',
+        'The chart to save as .svg: its title, a part of that, or its number. Default: the first.',
+      ),
       ...codeOptions,
     }),
   },
