@@ -70,9 +70,9 @@ export async function run(info: CommandInfo, isStudy: boolean, paths: string[], 
   const { report, folder = '', content, notes = [], stopped } = product;
   process.exitCode = product.exit;
 
-  // Standard output may be data, so everything else goes beside it.
-  for (const note of notes) remark(`${note.level === 'info' ? '-' : '!'} ${printable(spelled(note, asFlag).text)}`);
   if (content !== undefined) await print(asData(content));
+  // Standard output may be data, so everything else goes beside it. A stream's notes are known once it has ended.
+  for (const note of notes) remark(`${note.level === 'info' ? '-' : '!'} ${printable(spelled(note, asFlag).text)}`);
   // A report is printed and saved, and neither is lost if the other fails.
   const quiet = json || markdown;
   const printed = report && (quiet || !product.saved) ? print(await textOf(report, { json, markdown, details })) : null;

@@ -1,6 +1,6 @@
 // True values beside a regression model's predictions or quantiles.
 import { type Categorical, Part } from '../core/columns.js';
-import { type Finding, info } from '../core/finding.js';
+import { aboutRows, type Finding, info } from '../core/finding.js';
 import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { plural, quoted } from '../core/words.js';
@@ -46,8 +46,12 @@ function uncross(lower: Float64Array, upper: Float64Array, roles: ForecastRoles,
   let crossed = 0;
   for (let row = 0; row < lower.length; row++) crossed += +(lower[row] > upper[row]);
   if (crossed === 0) return { lower, upper };
-  const text = `${quoted(roles.lower!)} is above ${quoted(roles.upper!)} in ${plural(crossed, 'row')}, so the two are swapped there.`;
-  findings.push(info('crossed-bounds', text));
+  const found = `${quoted(roles.lower!)} is above ${quoted(roles.upper!)}`;
+  findings.push(
+    aboutRows(crossed, (rows) =>
+      info('crossed-bounds', `${found} in ${plural(rows, 'row')}, so the two are swapped there.`),
+    ),
+  );
   return {
     lower: lower.map((value, row) => Math.min(value, upper[row])),
     upper: upper.map((value, row) => Math.max(value, lower[row])),

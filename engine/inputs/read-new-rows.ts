@@ -17,8 +17,6 @@ import type { Inputs, Table } from '../tables/table.js';
 export interface NewRows {
   /** `table.read({ text: table.columns })` gives every original cell. */
   table: Table;
-  /** The columns that the probabilities were read from. */
-  scoreColumns: string[];
   /** One column for each saved class, in the saved order. */
   probabilities: Matrix;
   /** The levels are the saved groups, in their order, and then any that the audit did not see. */
@@ -60,21 +58,34 @@ export async function readNewGroups(table: Table, roles: PredictionRoles, known:
 }
 
 /** Where new rows keep their scores. Nothing is inferred from their values, so every batch is read in the same way. */
-export function findNewScores(table: Table, { roles, classes }: Saved): Promise<Scores> {
+function findNewScores(table: Table, { roles, classes }: Saved): Promise<Scores> {
   const others = [roles.label, roles.split, roles.unit, roles.key, ...(roles.group ?? [])];
   const free = table.columns.filter((column) => !others.includes(column));
   const search = { table, free, firstLabels: classes, labels: () => Promise.resolve(classes) };
   return findScores(search, { ...roles, scoreLabels: roles.scoreLabels ?? '' });
 }
 
-export async function readNewRows(inputs: Inputs, saved: Saved, found?: Scores): Promise<NewRows> {
+/** What `readNewRows` reads. */
+export async function findNewColumns(table: Table, saved: Saved) {
+  const { group = [], key } = saved.roles;
+  const scores = await findNewScores(table, saved);
+  const request = scoreRequest(table, scores);
+  const keyColumn = key ? givenColumn(table, 'key', key) : undefined;
+  const others = [...group.map((name) => givenColumn(table, 'group', name)), ...(key ? [keyColumn!] : [])];
+  return {
+    scores,
+    key: keyColumn,
+    request: { ...request, text: [...(request.text ?? []), ...others] },
+    dropped: namesIn({ ...request, text: [] }),
+    matrixFile: scores.kind === 'file' ? { option: scores.option, path: scores.value } : undefined,
+  };
+}
+
+export async function readNewRows(inputs: Inputs, saved: Saved): Promise<NewRows> {
   const { roles, classes } = saved;
   const table = await inputs.main();
-  const scores = found ?? (await findNewScores(table, saved));
-  const request = scoreRequest(table, scores);
-  const key = roles.key ? givenColumn(table, 'key', roles.key) : undefined;
-  const others = [...(roles.group ?? []), key ?? ''].filter((name) => table.columns.includes(name));
-  await table.read({ ...request, text: [...(request.text ?? []), ...others] });
+  const { scores, key, request } = await findNewColumns(table, saved);
+  await table.read(request);
   const hints = { ...roles, given: roles.classes, labels: () => Promise.resolve(classes) };
   const read = await readScores(inputs, table, scores, hints, classes);
   checkClasses(table, read.classes, classes);
@@ -82,7 +93,6 @@ export async function readNewRows(inputs: Inputs, saved: Saved, found?: Scores):
   const { groups, findings } = await readNewGroups(table, roles, saved.groups);
   return {
     table,
-    scoreColumns: namesIn({ ...request, text: [] }),
     probabilities: read.probabilities,
     groups,
     keys: key === undefined ? undefined : await filledColumn(table, key),

@@ -1,14 +1,38 @@
 // Takes a saved calibration into production: sets or intervals for new rows.
+import { resolve } from 'node:path';
 import { parseOptions } from '../analyses/parse-options.js';
-import { type Prediction, predictOptions } from '../analyses/shared/prediction.js';
+import type { BatchedTask, PredictedBatch, Predictor } from '../analyses/shared/predicted.js';
+import { predictOptions } from '../analyses/shared/prediction.js';
+import { type Finding, mergeFindings } from '../core/finding.js';
 import { InputError } from '../core/problem.js';
-import type { AnalysisRequest } from '../core/request.js';
-import type { Inputs } from '../tables/table.js';
+import type { AnalysisRequest, Source } from '../core/request.js';
+import { changedWhileRead } from '../tables/bytes.js';
+import { openReader } from '../tables/open.js';
+import { inputVersion } from '../tables/parts.js';
+import { batchesOf, type Reader, tableOf } from '../tables/reader.js';
+import type { Inputs, Table } from '../tables/table.js';
 import type { Outcome } from './outcome.js';
 import { requireListed } from './review/inputs.js';
 import type { RunSettings, Session } from './session.js';
 
-export type { Prediction };
+type Request = Omit<AnalysisRequest, 'analysis'>;
+
+/** The rows are read as the batches are taken, once. */
+export interface PredictionStream extends Predictor {
+  /** Of the batches taken so far. */
+  rows: number;
+  findings: Finding[];
+  /** Goes through the file, for a format that must know first. */
+  countRows: () => Promise<number>;
+}
+
+/** A whole stream, in memory. */
+export interface Prediction extends Pick<PredictionStream, 'method' | 'rows' | 'findings'> {
+  /** Each row's set as indexes into `classes`, likeliest first. Intervals have none. */
+  sets?: { classes: string[]; members: number[][] };
+  /** The file's own columns and then the predicted ones, with a cell for each row of the file. */
+  columns(): Promise<Map<string, ArrayLike<string | number | string[]>>>;
+}
 
 async function recordedInputs(session: Session, saved: Outcome, settings?: RunSettings): Promise<Inputs> {
   const { report, folder } = saved;
@@ -33,17 +57,81 @@ async function predictorFor(analysis: string) {
   return (await import('../analyses/predict/predict.js')).predictCalibrated;
 }
 
-export async function predict(
-  session: Session,
-  saved: Outcome,
-  request: Omit<AnalysisRequest, 'analysis'>,
-  settings?: RunSettings,
-): Promise<Prediction> {
-  const predictRows = await predictorFor(saved.report.analysis);
-  return predictRows({
+/** The new rows' files, which the session does not keep. */
+function newInputs(session: Session, { source, folder }: Request, settings: RunSettings) {
+  const opened = new Map<string, Promise<Table>>();
+  const readers = new Map<Table, Reader>();
+  const versions = new Map<string, string>();
+  async function open(given: Source | undefined): Promise<Table> {
+    if (!given) throw new InputError('no-input', 'Name the file that holds the new rows.');
+    const path = 'path' in given ? resolve(folder, given.path) : undefined;
+    if (path !== undefined) {
+      await settings.admit?.(path);
+      versions.set(path, await inputVersion(path));
+    }
+    const reading = { ...session.threading, progress: settings.progress ?? (() => {}), streaming: true };
+    const reader = await openReader(path === undefined ? given : { path }, reading);
+    const table = tableOf(reader);
+    readers.set(table, reader);
+    return table;
+  }
+  const once = (key: string, given?: Source) => opened.get(key) ?? opened.set(key, open(given)).get(key)!;
+  const task: Pick<BatchedTask, 'inputs' | 'batchesOf'> = {
+    inputs: { main: () => once('', source), named: (option, path) => once(option, { path }) },
+    batchesOf: (table, request, size) => batchesOf(readers.get(table)!, request, size),
+  };
+  async function checkUnchanged() {
+    for (const [path, version] of versions) if ((await inputVersion(path)) !== version) throw changedWhileRead(path);
+  }
+  return { ...task, checkUnchanged };
+}
+
+export async function streamPrediction(session: Session, saved: Outcome, request: Request, settings: RunSettings = {}) {
+  const { checkUnchanged, ...files } = newInputs(session, request, settings);
+  const predictor = await (
+    await predictorFor(saved.report.analysis)
+  )({
+    ...files,
     report: saved.report,
     options: parseOptions(predictOptions, request.options),
-    inputs: session.inputsFor(request, settings).inputs,
     recordedInputs: () => recordedInputs(session, saved, settings),
   });
+  async function* batches() {
+    for await (const batch of predictor.batches) {
+      if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');
+      stream.findings = mergeFindings(stream.findings, batch.findings, (stream.rows += batch.rows));
+      yield batch;
+    }
+    await checkUnchanged();
+  }
+  const countRows = async () => (await (await files.inputs.main()).read({})).rows;
+  const stream: PredictionStream = { ...predictor, batches: batches(), rows: 0, findings: [], countRows };
+  return stream;
 }
+
+export async function collect(stream: PredictionStream): Promise<Prediction> {
+  const batches: PredictedBatch[] = [];
+  for await (const batch of stream.batches) batches.push(batch);
+  const { method, rows, findings, classes } = stream;
+  function joined<Cell>(cellsOf: (batch: PredictedBatch) => { codes?: Int32Array; levels: ArrayLike<Cell> }): Cell[] {
+    const cells: Cell[] = [];
+    for (const { codes, levels } of batches.map(cellsOf))
+      for (let row = 0; row < (codes ?? levels).length; row++) cells.push(levels[codes?.[row] ?? row]);
+    return cells;
+  }
+  function column(name: string) {
+    const cells = joined<string | number | string[]>(({ columns }) => columns.get(name)!);
+    const { holds } = batches[0].columns.get(name)!;
+    if (holds === 'numbers') return Float64Array.from(cells as number[]);
+    // Each row has a list of its own, for the caller to change.
+    return holds === 'sets' ? cells.map((set) => [...(set as string[])]) : cells;
+  }
+  return {
+    ...{ method, rows, findings },
+    sets: classes && { classes, members: joined(({ sets }) => ({ codes: sets!.codes, levels: sets!.distinct })) },
+    columns: () => Promise.resolve(new Map([...batches[0].columns.keys()].map((name) => [name, column(name)]))),
+  };
+}
+
+export const predict = async (...given: Parameters<typeof streamPrediction>): Promise<Prediction> =>
+  collect(await streamPrediction(...given));

@@ -69,7 +69,7 @@ async function identify(source: Source): Promise<{ identity: unknown; version: s
 
 /** Runs analyses, and keeps the last few tables that they read, so that a changed option costs no second read. */
 export class Session {
-  readonly #threads = Number(process.env.FAIRSET_THREADS) || availableParallelism();
+  readonly threading = { threads: Number(process.env.FAIRSET_THREADS) || availableParallelism(), threadScript };
   #kept: { identity: unknown; version: string; viewFor: (progress?: Listener) => Table }[] = [];
 
   async run(request: AnalysisRequest, settings: RunSettings = {}): Promise<Outcome> {
@@ -133,7 +133,7 @@ export class Session {
     const { identity, version } = await identify(source);
     const viewFor =
       this.#kept.find((kept) => kept.identity === identity && kept.version === version)?.viewFor ??
-      (await sharedTable(source, this.#threads, progress));
+      (await sharedTable(source, this.threading.threads, progress));
     const others = this.#kept.filter((kept) => kept.identity !== identity);
     this.#kept = [{ identity, version, viewFor }, ...others].slice(0, KEPT_TABLES);
     return viewFor(progress);

@@ -126,7 +126,8 @@ function batchOf(facts: TableFacts, request: ColumnRequest, chunk: Chunk, place:
       numbers: (asked.numbers ?? []).map(numbersOf),
       matrix: (asked.list ?? asked.matrix) === undefined ? undefined : (matrix ?? fail('its matrix')),
     });
-  return { ...facts, read, place, identify: () => fail('its hash') };
+  // What is worked out from a table is remembered by its sample, so no two tables may share one.
+  return { ...facts, sample: [...facts.sample], read, place, identify: () => fail('its hash') };
 }
 
 /** Tables of `size` rows, and a last of fewer, however the file is cut into chunks. Nothing of a batch is kept. */

@@ -60,15 +60,20 @@ export async function readCalibrated(inputs: Inputs, given: DeferOptions): Promi
   return { read, scorer, calibration, rows, options: { ...given, ...read.roles, penalty } };
 }
 
-/** `cases` are rows of `scorer`'s matrix. Their `groupNames` start with those of the calibration rows. */
-export function sortCases(calibrated: Calibrated, scorer: Scorer, cases: Rows, groupNames: string[]): Cases {
+/** `top` has an entry for each case. Their `groupNames` start with those of the calibration rows. */
+export function sortCases(
+  calibrated: Calibrated,
+  top: ReturnType<typeof topOf>,
+  cases: Rows,
+  groupNames: string[],
+): Cases {
   const { read, calibration: index, options } = calibrated;
   const labelled = labelRows(
     { index, groups: pick(read.groups.codes, index) },
     pick(read.labels, index),
     calibrated.scorer,
   );
-  const [knownTop, top] = [topOf(calibrated.scorer, index), topOf(scorer, cases.index)];
+  const knownTop = topOf(calibrated.scorer, index);
   const wrong = Uint8Array.from(knownTop.labels, (label, i) => +(label !== labelled.labels[i]));
   const { names, ...keys } = {
     all: { names: ['all'], known: new Int32Array(index.length), batch: new Int32Array(cases.index.length) },
@@ -86,5 +91,5 @@ export async function readBatch(inputs: Inputs, given: DeferOptions): Promise<Ba
   const calibrated = await readCalibrated(inputs, given);
   const { scorer, rows, read } = calibrated;
   const cases = { index: rows, groups: pick(read.groups.codes, rows) };
-  return { ...calibrated, ...sortCases(calibrated, scorer, cases, read.groups.levels) };
+  return { ...calibrated, ...sortCases(calibrated, topOf(scorer, rows), cases, read.groups.levels) };
 }

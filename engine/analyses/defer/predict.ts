@@ -1,67 +1,95 @@
-import { info } from '../../core/finding.js';
+import { info, recountable } from '../../core/finding.js';
 import { count, plural } from '../../core/words.js';
 import { Scorer } from '../../conformal/apply/scorer.js';
-import { triage } from '../../conformal/selection/triage.js';
+import { isRandomised } from '../../conformal/apply/scores.js';
+import { decider, topOf } from '../../conformal/selection/triage.js';
 import { range } from '../../stats/arrays.js';
-import { readNewRows } from '../../inputs/read-new-rows.js';
+import { findNewColumns, readNewRows } from '../../inputs/read-new-rows.js';
 import { parseOptions } from '../parse-options.js';
 import { firstDraw, groupColumns, groupRoles, scoreRoles, unseenGroups } from '../shared/new-rows.js';
 import {
+  type BatchedTask,
   besideInput,
-  chooseMethod,
-  type PredictedColumns,
-  type Prediction,
-  type PredictionTask,
+  codeSets,
+  inBatches,
+  type PredictedBatch,
+  type Predictor,
   setColumns,
-} from '../shared/prediction.js';
+} from '../shared/predicted.js';
+import { chooseMethod } from '../shared/prediction.js';
 import { readCalibrated, sortCases } from './batch.js';
 import { options as deferOptions } from './options.js';
 
-/** Decides a new batch against the report's calibration rows. A case that is acted on has its top label for a set. */
-export async function predictDeferral(task: PredictionTask): Promise<Prediction> {
-  const method = chooseMethod({ ...task, options: { method: task.options.method ?? 'stratcp' } }, ['stratcp']);
-  const saved = parseOptions(deferOptions, task.report.options);
-  const calibrated = await readCalibrated(await task.recordedInputs(), saved);
-  const {
-    classes,
-    groups: { levels: known },
-  } = calibrated.read;
-  const group =
-    saved.within === 'group' ? groupColumns(task, saved.group ?? [], await task.inputs.main(), method, []) : [];
-  const roles = { ...saved, ...scoreRoles(task, saved), ...groupRoles(saved, group) };
-  const { table, probabilities, groups, findings, scoreColumns } = await readNewRows(task.inputs, {
-    roles,
-    classes,
-    groups: known,
-  });
+const actedOn = (acted: number, rows: number) =>
+  info('acted-on', `Act on ${count(acted)} of ${plural(rows, 'case')}. The decisions hold for this batch as a whole.`);
 
-  const scorer = new Scorer(probabilities, calibrated.scorer.spec, saved.seed, await firstDraw(table, probabilities));
-  const cases = sortCases(
-    calibrated,
-    scorer,
-    { index: range(probabilities.rows), groups: groups.codes },
-    groups.levels,
-  );
-  const decisions = new Array<string>(probabilities.rows);
-  const members = new Array<number[]>(probabilities.rows);
-  triage(scorer, cases, saved, (row, set) => {
-    decisions[row] = set ? 'defer' : 'act';
-    members[row] = set ?? [cases.labels[row]];
-  });
-  const acted = decisions.filter((decision) => decision === 'act').length;
-  const added: PredictedColumns = new Map([['decision', decisions], ...setColumns({ classes, members })]);
-  return {
-    method,
-    rows: members.length,
-    findings: [
-      ...findings,
-      ...(group.length > 0 ? unseenGroups(groups, known.length, 'deferred, with every label') : []),
-      info(
-        'acted-on',
-        `Act on ${count(acted)} of ${plural(members.length, 'case')}. The decisions hold for this batch as a whole.`,
-      ),
-    ],
-    sets: { classes, members },
-    columns: () => besideInput(table, scoreColumns, added),
-  };
+/** Decides new rows against the report's calibration rows. A case that is acted on has its top label for a set. */
+export async function predictDeferral(task: BatchedTask): Promise<Predictor> {
+  const method = chooseMethod({ ...task, options: { method: task.options.method ?? 'stratcp' } }, ['stratcp']);
+  const options = parseOptions(deferOptions, task.report.options);
+  const calibrated = await readCalibrated(await task.recordedInputs(), options);
+  const { classes } = calibrated.read;
+  const known = calibrated.read.groups.levels;
+  const { spec } = calibrated.scorer;
+  const file = await task.inputs.main();
+  const group = options.within === 'group' ? groupColumns(task, options.group ?? [], file, method, []) : [];
+  const roles = { ...options, ...scoreRoles(task, options), ...groupRoles(options, group) };
+  const saved = { roles, classes, groups: known };
+  const needs = await findNewColumns(file, saved);
+
+  /** A decision depends on how confident every other case is, so that is gathered first. */
+  async function sortAll() {
+    const { rows } = await file.read({});
+    const top = { confidence: new Float64Array(rows), labels: new Int32Array(rows) };
+    const groups = new Int32Array(rows);
+    let first = 0;
+    for await (const inputs of inBatches(task, needs, classes.length)) {
+      const read = await readNewRows(inputs, saved);
+      const own = topOf(new Scorer(read.probabilities, spec, options.seed), range(read.probabilities.rows));
+      top.confidence.set(own.confidence, first);
+      top.labels.set(own.labels, first);
+      // The groups that calibration did not see all fare alike.
+      groups.set(
+        read.groups.codes.map((code) => Math.min(code, known.length)),
+        first,
+      );
+      first += read.probabilities.rows;
+    }
+    const { strata } = sortCases(calibrated, top, { index: range(rows), groups }, [...known, '']);
+    const stratumOf = new Int32Array(rows);
+    strata.forEach(({ members }, k) => members.forEach((row) => (stratumOf[row] = k)));
+    return { ...top, stratumOf, deciders: strata.map((stratum) => decider(stratum, options)) };
+  }
+
+  async function* batches(): AsyncGenerator<PredictedBatch> {
+    const { confidence, labels, stratumOf, deciders } = await sortAll();
+    let [first, draw]: [number, number | undefined] = [0, undefined];
+    for await (const inputs of inBatches(task, needs, classes.length)) {
+      const { table, probabilities, groups, findings } = await readNewRows(inputs, saved);
+      const { rows } = probabilities;
+      draw ??= isRandomised(spec.name) ? await firstDraw(file, probabilities) : 0;
+      const scorer = new Scorer(probabilities, spec, options.seed, draw + first);
+      const deferred = new Int32Array(rows);
+      const members = Array.from({ length: rows }, (_, row) => {
+        const set = deciders[stratumOf[first + row]](scorer, row, confidence[first + row]);
+        deferred[row] = +(set !== undefined);
+        return set ?? [labels[first + row]];
+      });
+      first += rows;
+      const sets = codeSets(members, classes.length);
+      const decision = { holds: 'text' as const, codes: deferred, levels: ['act', 'defer'] };
+      const acted = rows - deferred.reduce((total, one) => total + one, 0);
+      yield {
+        rows,
+        sets,
+        columns: await besideInput(table, needs.dropped, { decision, ...setColumns(sets, classes) }),
+        findings: [
+          ...findings,
+          ...(group.length > 0 ? unseenGroups(groups, known.length, 'deferred, with every label') : []),
+          recountable({ figures: acted, add: (a, b) => a + b, say: actedOn }, rows),
+        ],
+      };
+    }
+  }
+  return { method, classes, batches: batches() };
 }

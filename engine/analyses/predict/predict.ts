@@ -1,11 +1,21 @@
 // A saved calibration's sets or intervals for new rows.
-import { warning } from '../../core/finding.js';
+import type { Matrix } from '../../core/columns.js';
+import { aboutRows, warning } from '../../core/finding.js';
 import { plural } from '../../core/words.js';
 import { apply } from '../../conformal/apply/apply.js';
 import type { IntervalCalibration, SetCalibration } from '../../conformal/apply/calibration.js';
 import { calibrationOf, methodNames } from '../shared/calibration.js';
-import { type NewRowsSource, readIntervalRows, readSetRows } from '../shared/new-rows.js';
-import { besideInput, chooseMethod, type Prediction, type PredictionTask, setColumns } from '../shared/prediction.js';
+import { firstDraw, intervalReader, readSetRows, setNeeds } from '../shared/new-rows.js';
+import {
+  type BatchedTask,
+  besideInput,
+  codeSets,
+  inBatches,
+  type PredictedBatch,
+  type Predictor,
+  setColumns,
+} from '../shared/predicted.js';
+import { chooseMethod } from '../shared/prediction.js';
 
 /** "low to high", for a set of ordered classes. */
 function rangeOf(set: number[], order: number[], classes: string[]): string {
@@ -13,44 +23,62 @@ function rangeOf(set: number[], order: number[], classes: string[]): string {
   return [...new Set(ends)].map((label) => classes[label!]).join(' to ');
 }
 
-async function predictSets(calibration: SetCalibration, method: string, source: NewRowsSource): Promise<Prediction> {
-  const { table, scoreColumns, rule, batch, findings } = await readSetRows(calibration, method, source);
-  const { members, levels } = apply(calibration, rule, { ...batch, list: true });
-  const sets = { classes: calibration.classes, members: members! };
-  const { order } = calibration.score;
-  function added() {
-    const columns = setColumns(sets);
-    if (order)
-      columns.set(
-        'range',
-        sets.members.map((set) => rangeOf(set, order, sets.classes)),
-      );
-    return levels ? columns.set('level', levels) : columns;
+async function* predictSets(
+  calibration: SetCalibration,
+  method: string,
+  task: BatchedTask,
+): AsyncGenerator<PredictedBatch> {
+  const { classes, score } = calibration;
+  const needs = await setNeeds(calibration, method, task);
+  let [rows, first]: [number, number | undefined] = [0, undefined];
+  // Draws by place run on from one batch to the next.
+  const nextDraw = async (probabilities: Matrix) =>
+    rows + (first ??= await firstDraw(await task.inputs.main(), probabilities, task.report.inputs[0]?.rows));
+  for await (const inputs of inBatches(task, needs, classes.length)) {
+    const source = { ...task, inputs, firstDraw: nextDraw };
+    const { table, rule, batch, findings } = await readSetRows(calibration, method, source);
+    const { members, levels } = apply(calibration, rule, { ...batch, list: true });
+    const sets = codeSets(members!, classes.length);
+    const added = setColumns(sets, classes);
+    if (score.order) {
+      added.range = {
+        holds: 'text',
+        codes: sets.codes,
+        levels: sets.distinct.map((set) => rangeOf(set, score.order!, classes)),
+      };
+    }
+    if (levels) added.level = { holds: 'numbers', levels };
+    rows += batch.index.length;
+    yield { rows: batch.index.length, columns: await besideInput(table, needs.dropped, added), sets, findings };
   }
-  return { method, rows: batch.index.length, findings, sets, columns: () => besideInput(table, scoreColumns, added()) };
 }
 
-async function predictIntervals(
+const emptyIntervals = (rows: number) =>
+  warning('empty-intervals', `The ends cross in ${plural(rows, 'row')}. Those intervals are empty, and have width 0.`);
+
+async function* predictIntervals(
   calibration: IntervalCalibration,
   method: string,
-  source: NewRowsSource,
-): Promise<Prediction> {
-  const { table, rule, batch, findings } = await readIntervalRows(calibration, method, source);
-  const { low, high, empty } = apply(calibration, rule, batch);
-  if (empty > 0) {
-    const text = `The ends cross in ${plural(empty, 'row')}. Those intervals are empty, and have width 0.`;
-    findings.push(warning('empty-intervals', text));
+  task: BatchedTask,
+): AsyncGenerator<PredictedBatch> {
+  const { needs, read } = await intervalReader(calibration, method, task);
+  for await (const inputs of inBatches(task, needs, 0)) {
+    const { table, rule, batch, findings } = await read(await inputs.main());
+    const { low, high, empty } = apply(calibration, rule, batch);
+    if (empty > 0) findings.push(aboutRows(empty, emptyIntervals));
+    const columns = await besideInput(table, [], {
+      interval_lower: { holds: 'numbers', levels: low },
+      interval_upper: { holds: 'numbers', levels: high },
+      width: { holds: 'numbers', levels: high.map((end, row) => Math.max(0, end - low[row])) },
+    });
+    yield { rows: low.length, columns, findings };
   }
-  const width = high.map((end, row) => Math.max(0, end - low[row]));
-  const added = new Map(Object.entries({ interval_lower: low, interval_upper: high, width }));
-  return { method, rows: low.length, findings, columns: () => besideInput(table, [], added) };
 }
 
-export function predictCalibrated(task: PredictionTask): Promise<Prediction> {
+export function predictCalibrated(task: BatchedTask): Predictor {
   const calibration = calibrationOf(task.report);
   const method = chooseMethod(task, methodNames(calibration));
-  const source = { ...task, auditedRows: task.report.inputs[0]?.rows };
   return calibration.kind === 'sets'
-    ? predictSets(calibration, method, source)
-    : predictIntervals(calibration, method, source);
+    ? { method, classes: calibration.classes, batches: predictSets(calibration, method, task) }
+    : { method, batches: predictIntervals(calibration, method, task) };
 }

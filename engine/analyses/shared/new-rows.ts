@@ -1,6 +1,6 @@
 // New rows, read as a calibration's own were, and made ready for `apply`.
 import type { Categorical, Matrix } from '../../core/columns.js';
-import { type Finding, warning } from '../../core/finding.js';
+import { type Finding, recountable, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted } from '../../core/words.js';
@@ -13,9 +13,13 @@ import { streamKey } from '../../stats/random.js';
 import type { PredictionRoles, RowRoles } from '../../inputs/predictions.js';
 import { readFeatures } from '../../inputs/features.js';
 import { readByFold, readForecasts, readIntervals } from '../../inputs/read-intervals.js';
-import { readNewGroups, readNewRows } from '../../inputs/read-new-rows.js';
+import { findNewColumns, readNewGroups, readNewRows } from '../../inputs/read-new-rows.js';
+import { givenColumn } from '../../inputs/roles/find.js';
+import { checkLimit } from '../../tables/limits.js';
+import { inNaturalOrder } from '../../tables/names.js';
 import type { Inputs, Table } from '../../tables/table.js';
 import { methodNamed, methodNames, rolesOf, takesDraw } from './calibration.js';
+import type { Needs } from './predicted.js';
 import { prepareIntervals } from './prepare-intervals.js';
 import { drawsOf, prepareSets } from './prepare-sets.js';
 
@@ -27,13 +31,13 @@ export interface NewRowsSource {
   recordedInputs: () => Promise<Inputs>;
   /** How many rows the audited file had. */
   auditedRows?: number;
+  /** For one batch of a longer file, the number of its first row's draw. */
+  firstDraw?: (probabilities: Matrix) => Promise<number>;
 }
 
 /** `apply(calibration, rule, batch)` gives their sets or intervals. */
 export interface NewRows<Batch> {
   table: Table;
-  /** The columns that the probabilities were read from. */
-  scoreColumns: string[];
   /** The calibration's groups, and then any that it did not see. One group, where the method needs none. */
   groups: Categorical;
   rule: Rule;
@@ -45,7 +49,8 @@ export interface NewRows<Batch> {
  * With no key, a randomised score draws by row number, so the audited rows get their sets again. Any other batch starts
  * at a number of its own: were rows sent one at a time to share draw 0, the guarantee would be lost.
  */
-export async function firstDraw(table: Table, { values, rows, columns }: Matrix, auditedRows?: number) {
+export async function firstDraw(table: Table, { values, columns }: Matrix, auditedRows?: number) {
+  const { rows } = await table.read({});
   if (rows === auditedRows) return 0;
   return streamKey(rows, `${(await table.identify()).sha256} ${values.subarray(0, columns).join()}`) >>> 2;
 }
@@ -90,10 +95,18 @@ export function groupColumns(
 /** The groups after the first `known` were not calibrated; `fate` says what they get. */
 export function unseenGroups({ codes, levels }: Categorical, known: number, fate: string): Finding[] {
   const rows = tally(codes, levels.length);
-  const unseen = levels.slice(known).map((name, i) => `${quoted(name)} (${plural(rows[known + i], 'row')})`);
-  return unseen.length === 0
-    ? []
-    : [warning('unseen-group', `Calibration did not see ${listOf(unseen)}. Those rows get ${fate}.`)];
+  type Unseen = Map<string, number>;
+  const figures: Unseen = new Map(levels.slice(known).map((name, i) => [name, rows[known + i]]));
+  function add(these: Unseen, those: Unseen): Unseen {
+    const names = [...new Set([...these.keys(), ...those.keys()])];
+    checkLimit('groups', names.length, 'The new file');
+    return new Map(inNaturalOrder(names).map((name) => [name, (these.get(name) ?? 0) + (those.get(name) ?? 0)]));
+  }
+  function say(unseen: Unseen) {
+    const counted = [...unseen].map(([name, n]) => `${quoted(name)} (${plural(n, 'row')})`);
+    return warning('unseen-group', `Calibration did not see ${listOf(counted)}. Those rows get ${fate}.`);
+  }
+  return figures.size === 0 ? [] : [recountable({ figures, add, say })];
 }
 
 /** The calibration's roles, with the group columns only if the method needs them. */
@@ -123,20 +136,31 @@ function keyFor(calibration: SetCalibration, name: string, { options }: NewRowsS
 /** Settings that split the recorded rows as they were. No gap is measured, so any `minGroup` will do. */
 const settingsOf = ({ alpha, seed, folds = 1 }: Calibration) => ({ alpha, seed, folds, minGroup: 2 });
 
+async function savedSets(calibration: SetCalibration, name: string, source: NewRowsSource) {
+  const saved = await rolesFor(calibration, name, source);
+  const { key, findings } = keyFor(calibration, name, source, await source.inputs.main());
+  const roles = { ...saved, ...scoreRoles(source, saved), key };
+  return { roles, classes: calibration.classes, groups: calibration.groups, findings };
+}
+
+/** What `readSetRows` reads. Features are filled in and coded over all the new rows together. */
+export const setNeeds = async (calibration: SetCalibration, name: string, source: NewRowsSource): Promise<Needs> => ({
+  ...(await findNewColumns(await source.inputs.main(), await savedSets(calibration, name, source))),
+  whole: METHODS[name as MethodName].ruleFor !== undefined,
+});
+
 export async function readSetRows(
   calibration: SetCalibration,
   name: string,
   source: NewRowsSource,
 ): Promise<NewRows<SetBatch>> {
-  const { classes, score, empty } = calibration;
-  const saved = await rolesFor(calibration, name, source);
-  const { key, findings } = keyFor(calibration, name, source, await source.inputs.main());
-  const roles = { ...saved, ...scoreRoles(source, saved), key };
-  const read = await readNewRows(source.inputs, { roles, classes, groups: calibration.groups });
+  const { score, empty } = calibration;
+  const saved = await savedSets(calibration, name, source);
+  const { roles, findings } = saved;
+  const read = await readNewRows(source.inputs, saved);
   const { table, probabilities, groups } = read;
-  const draws = read.keys
-    ? drawsOf(calibration.seed, read.keys)
-    : await firstDraw(table, probabilities, source.auditedRows);
+  const byPlace = () => source.firstDraw?.(probabilities) ?? firstDraw(table, probabilities, source.auditedRows);
+  const draws = read.keys ? drawsOf(calibration.seed, read.keys) : takesDraw(calibration, name) ? await byPlace() : 0;
   const batch: SetBatch = { probabilities, draws, index: range(probabilities.rows), groups: groups.codes };
 
   let rule: Rule = calibration.methods[name];
@@ -172,38 +196,39 @@ function requireColumns(table: Table, method: string, columns: (string | undefin
   throw new InputError('unknown-column', message);
 }
 
-export async function readIntervalRows(
-  calibration: IntervalCalibration,
-  name: string,
-  source: NewRowsSource,
-): Promise<NewRows<IntervalBatch>> {
-  const table = await source.inputs.main();
-  const findings = [...table.findings];
+/** The columns that `read` needs, and the function that reads any batch of them. */
+export async function intervalReader(calibration: IntervalCalibration, name: string, source: NewRowsSource) {
+  const file = await source.inputs.main();
   const roles = await rolesFor(calibration, name, source);
   const method = INTERVAL_METHODS[name as IntervalMethodName];
   const { prediction, scale, lower, upper, foldPredictions = '' } = roles;
   const widened = { point: { prediction, scale }, quantiles: { lower, upper }, byFold: {} }[method.basis];
-  requireColumns(table, name, Object.values(widened));
-  const forecasts = await readForecasts(table, widened, findings);
-  const { groups, findings: found } = await readNewGroups(table, roles, calibration.groups);
-  const batch: IntervalBatch = { ...forecasts, index: range(groups.codes.length), groups: groups.codes };
+  requireColumns(file, name, Object.values(widened));
 
-  let rule: Rule = calibration.methods[name];
-  if (method.ruleFor) {
-    const read = await readIntervals(await source.recordedInputs(), rolesOf(calibration));
-    if (method.basis === 'byFold') {
-      const folds = read.folds?.levels;
-      if (!folds) throw new InputError('bad-report', "The report's input has no folds. Make the report again.");
-      requireColumns(
-        table,
-        name,
-        folds.map((fold) => foldPredictions + fold),
-      );
-      batch.byFold = await readByFold(table, foldPredictions, folds, () => true);
-    }
-    const { experiment } = prepareIntervals(read, settingsOf(calibration));
-    rule = method.ruleFor(rule, batch, experiment.training(name as IntervalMethodName), experiment.settings);
+  const recorded = method.ruleFor && (await readIntervals(await source.recordedInputs(), rolesOf(calibration)));
+  const folds = method.basis === 'byFold' ? recorded?.folds?.levels : [];
+  if (!folds) throw new InputError('bad-report', "The report's input has no folds. Make the report again.");
+  const foldColumns = folds.map((fold) => foldPredictions + fold);
+  requireColumns(file, name, foldColumns);
+  const experiment = recorded && prepareIntervals(recorded, settingsOf(calibration)).experiment;
+  const training = experiment?.training(name as IntervalMethodName);
+
+  async function read(table: Table): Promise<NewRows<IntervalBatch>> {
+    const findings = [...table.findings];
+    const forecasts = await readForecasts(table, widened, findings);
+    const { groups, findings: found } = await readNewGroups(table, roles, calibration.groups);
+    const batch: IntervalBatch = { ...forecasts, index: range(groups.codes.length), groups: groups.codes };
+    if (folds!.length > 0) batch.byFold = await readByFold(table, foldPredictions, folds!, () => true);
+    const fitted = calibration.methods[name];
+    const rule = method.ruleFor?.(fitted, batch, training!, experiment!.settings) ?? fitted;
+    findings.push(...found, ...groupFindings(calibration, name, groups));
+    return { table, groups, rule, batch, findings };
   }
-  findings.push(...found, ...groupFindings(calibration, name, groups));
-  return { table, scoreColumns: [], groups, rule, batch, findings };
+  const numbers = [...Object.values<string | undefined>(widened).flatMap((column) => column || []), ...foldColumns];
+  const text = roles.group.map((column) => givenColumn(file, 'group', column));
+  const needs: Needs = { request: { numbers, text }, dropped: [] };
+  return { needs, read };
 }
+
+export const readIntervalRows = async (calibration: IntervalCalibration, name: string, source: NewRowsSource) =>
+  (await intervalReader(calibration, name, source)).read(await source.inputs.main());

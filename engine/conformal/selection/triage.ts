@@ -43,27 +43,30 @@ export function stratify(
   });
 }
 
-/** Gives `visit` each row of the batch by its position, with its set if it is deferred. It sees no label of the batch. */
+/** Decides a case of this stratum, which is a row of `scorer`: its set if it is deferred. It sees no label. */
+export function decider({ known, cuts }: Stratum, { budget, alpha, empty }: TriageSettings) {
+  const actFrom = cuts.lowest(budget);
+  const thresholdsAt = deferredThresholds(cuts, known, budget, alpha);
+  return (scorer: Scorer, row: number, confidence: number): number[] | undefined => {
+    if (confidence >= actFrom) return undefined;
+    const { top, other } = thresholdsAt(confidence);
+    scorer.open(row);
+    const set = scorer.next() <= top ? [scorer.label] : [];
+    const likeliest = scorer.label;
+    while (scorer.rank < scorer.classes && scorer.next() <= other) set.push(scorer.label);
+    return set.length === 0 && empty === 'fill' ? [likeliest] : set;
+  };
+}
+
+/** Gives `visit` each row of the batch by its position, with its set if it is deferred. */
 export function triage(
   scorer: Scorer,
-  batch: { rows: Int32Array; confidence: Float64Array; strata: Stratum[] },
-  { budget, alpha, empty }: TriageSettings,
+  { rows, confidence, strata }: { rows: Int32Array; confidence: Float64Array; strata: Stratum[] },
+  settings: TriageSettings,
   visit: (position: number, set: number[] | undefined) => void,
 ): void {
-  for (const { members, known, cuts } of batch.strata) {
-    const actFrom = cuts.lowest(budget);
-    const thresholdsAt = deferredThresholds(cuts, known, budget, alpha);
-    for (const position of members) {
-      if (batch.confidence[position] >= actFrom) {
-        visit(position, undefined);
-        continue;
-      }
-      const { top, other } = thresholdsAt(batch.confidence[position]);
-      scorer.open(batch.rows[position]);
-      const set = scorer.next() <= top ? [scorer.label] : [];
-      const likeliest = scorer.label;
-      while (scorer.rank < scorer.classes && scorer.next() <= other) set.push(scorer.label);
-      visit(position, set.length === 0 && empty === 'fill' ? [likeliest] : set);
-    }
+  for (const stratum of strata) {
+    const decide = decider(stratum, settings);
+    for (const position of stratum.members) visit(position, decide(scorer, rows[position], confidence[position]));
   }
 }

@@ -1,6 +1,6 @@
 // Groups from columns: names tidied, numbers cut into bands that include their lower end, and several intersected.
 import type { Categorical } from '../../core/columns.js';
-import { type Finding, info } from '../../core/finding.js';
+import { aboutRows, type Finding, info } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted } from '../../core/words.js';
@@ -179,10 +179,12 @@ async function readGroups(table: Table, given: GroupRoles, bandByDefault: boolea
   });
   columns.forEach((column, k) => {
     if (column.levels.at(-1) !== MISSING_GROUP) return;
-    const blank = plural(countLevels(column).at(-1)!, 'row');
-    findings.push(
-      info('missing-group', `${quoted(group[k])} is blank in ${blank}, counted as the group ${MISSING_GROUP}.`),
-    );
+    const say = (blank: number) =>
+      info(
+        'missing-group',
+        `${quoted(group[k])} is blank in ${plural(blank, 'row')}, counted as the group ${MISSING_GROUP}.`,
+      );
+    findings.push(aboutRows(countLevels(column).at(-1)!, say, group[k]));
   });
   const subject = `The intersection of ${listOf(group.map(quoted))} in ${table.name}`;
   return { groups: columns.reduce((all, column) => intersect(all, column, subject)), findings, roles };

@@ -1,6 +1,6 @@
 // From the numbers in a file to probabilities. A row's result depends on that row alone.
 import type { Categorical, Matrix, ScoreCells } from '../../core/columns.js';
-import { type Finding, warning } from '../../core/finding.js';
+import { type Finding, recountable, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { ALWAYS_CLOSE, rowDivisor, softmax } from '../../core/probabilities.js';
 import { count, plural } from '../../core/words.js';
@@ -110,11 +110,23 @@ export async function fromScores(matrix: Matrix, origin: Origin): Promise<Probab
     scaled.rows++;
   }
   await faults.refuse(', with 0 if that is what it means');
-  const [least, most] = [scaled.least, scaled.most].map((sum) => Number(sum.toPrecision(3)));
-  const text =
-    `The scores of ${count(scaled.rows)} of ${plural(matrix.rows, 'row')} do not sum to 1 (their sums run from ${least} to ${most}), ` +
-    `so each was divided by its sum. Check that no class is missing; if they are logits, use ${mention('logits')}.`;
-  return { probabilities: { ...matrix, values }, findings: scaled.rows > 0 ? [warning('normalised', text)] : [] };
+  return { probabilities: { ...matrix, values }, findings: scaled.rows > 0 ? [normalised(scaled, matrix.rows)] : [] };
+}
+
+function normalised(figures: { rows: number; least: number; most: number }, allRows: number): Finding {
+  const add = (a: typeof figures, b: typeof figures) => ({
+    rows: a.rows + b.rows,
+    least: Math.min(a.least, b.least),
+    most: Math.max(a.most, b.most),
+  });
+  function say(scaled: typeof figures, rows: number) {
+    const [least, most] = [scaled.least, scaled.most].map((sum) => Number(sum.toPrecision(3)));
+    const text =
+      `The scores of ${count(scaled.rows)} of ${plural(rows, 'row')} do not sum to 1 (their sums run from ${least} to ${most}), ` +
+      `so each was divided by its sum. Check that no class is missing; if they are logits, use ${mention('logits')}.`;
+    return warning('normalised', text);
+  }
+  return recountable({ figures, add, say }, allRows);
 }
 
 export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Probabilities> {

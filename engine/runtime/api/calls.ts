@@ -29,7 +29,7 @@ export class Calls {
       const { confirm } = settings;
       if (confirm) settings.confirm = (estimate) => confirm(spelled(estimate, this.#spelling));
       try {
-        return await work(newCall(this.#session, { ...settings, acceptsSimulated: true }));
+        return await work(newCall(this.#session, { ...settings, acceptsSimulated: true, takesValues: true }));
       } catch (error) {
         throw error instanceof InputError ? InputError.of(spelled(error.problem, this.#spelling)) : error;
       }

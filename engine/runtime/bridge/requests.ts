@@ -1,5 +1,4 @@
 import { writeFile } from 'node:fs/promises';
-import { setMask } from '../../analyses/shared/prediction.js';
 import { inPython, spelled } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
@@ -11,6 +10,7 @@ import { type Command, perform, type ResultOf } from '../operations/index.js';
 import type { Product } from '../operations/operation.js';
 import type { Outcome } from '../outcome.js';
 import type { Prediction } from '../predict.js';
+import { setMask } from '../predicted-files.js';
 import { isHanded, sourceOf } from './columns.js';
 
 /** JSON has no infinity, so it travels as a list, which no other cell is. */
@@ -36,7 +36,7 @@ function maskOf(sets: NonNullable<Prediction['sets']>, classes: string[]): Uint8
       `Name each of the report's classes once: ${listOf(sets.classes.map(quoted), 12)}.`,
     );
   }
-  return setMask(sets, places as number[]);
+  return setMask(sets.members, places as number[]);
 }
 
 /** Every lower end, then every upper end. They follow the input's own columns, which may have the same names. */

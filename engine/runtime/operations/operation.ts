@@ -22,6 +22,8 @@ export interface Host {
   confirm?: (estimate: RunEstimate) => boolean | Promise<boolean>;
   /** The simulated model sends nothing and costs nothing, so code need not accept its estimate. */
   acceptsSimulated?: boolean;
+  /** A program takes predicted rows as values, and not as CSV. */
+  takesValues?: boolean;
   askEditor?: AskEditor;
   /** The model for a study that names none, and the limits that the user has set for it. */
   chosenModel?: () => Promise<{ model: ModelChoice; limits: RunLimits }>;

@@ -3,8 +3,9 @@ import { info } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import type { Source } from '../../core/request.js';
 import { plural } from '../../core/words.js';
-import { predictionToCsv, savePrediction } from '../predict-files.js';
-import { predict as predictRows, type Prediction } from '../predict.js';
+import { collect, type Prediction, streamPrediction } from '../predict.js';
+import { asCsv, formatFor } from '../predicted-files.js';
+import { writeWhole } from '../write.js';
 import { pathIn, type Product } from './operation.js';
 import { openSource, type ReportSource } from './reports.js';
 import { defineTool, operand, textOption } from './tool.js';
@@ -26,24 +27,30 @@ export const predict = defineTool(
       file: operand<Source>(),
       out: textOption(
         'File',
-        'Save the rows as CSV instead of printing them, or the sets as an .npy matrix of booleans.',
+        'Save the rows as .csv or .parquet instead of printing them, or the sets as an .npy matrix of booleans.',
       ),
     }),
   },
   async ({ report, file, out, ...options }, call): Promise<Product & { prediction?: Prediction; rows?: number }> => {
     const request = { source: file, options, folder: call.folder };
-    const prediction = await predictRows(call.session, await openSource(report, call), request, call);
-    const { method, findings, rows } = prediction;
+    const stream = await streamPrediction(call.session, await openSource(report, call), request, call);
+    const { method } = stream;
     if (out !== undefined) {
-      await savePrediction(prediction, pathIn(call, out), call.read);
+      await writeWhole(pathIn(call, out), formatFor(out)(stream), call.read);
+      const { rows, findings } = stream;
       return { rows, notes: findings, saved: `Saved ${plural(rows, 'row')} to ${out}, by the method ${method}.` };
     }
-    const chosen = options.method
+    if (call.takesValues) return { prediction: await collect(stream), notes: stream.findings };
+    const notes = options.method
       ? []
       : [info('method', `The method is ${method}. ${mention('method')} names another.`)];
     async function* content() {
-      yield await predictionToCsv(prediction);
+      try {
+        yield* asCsv(stream);
+      } finally {
+        notes.unshift(...stream.findings);
+      }
     }
-    return { prediction, notes: [...findings, ...chosen], content: content() };
+    return { notes, content: content() };
   },
 );
