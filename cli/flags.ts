@@ -6,14 +6,6 @@ const PLACEHOLDERS = ['file', 'folder', 'revision'];
 
 const offFlagOf = (name: string) => flagOf(name).replace('--', '--no-');
 
-/** An option as it would be typed, with double quotes because every shell knows them. */
-export function typedFlag(name: string, value: unknown): string {
-  if (typeof value === 'boolean') return value ? flagOf(name) : offFlagOf(name);
-  const text = [value].flat().map(String).join(',');
-  const isPlain = /^[\p{L}\p{N}_.,:/+-]+$/u.test(text);
-  return `${flagOf(name)}=${isPlain ? text : `"${text.replace(/["$`\\]/g, '\\$&')}"`}`;
-}
-
 function parseValue(text: string, { type }: OptionInfo): unknown {
   if (type === 'string') return text;
   if (text.trim() === '' || Number.isNaN(Number(text))) throw new InvalidArgumentError('It must be a number.');
@@ -56,7 +48,7 @@ export function declareCommand(command: Command, info: CommandInfo): void {
   command.addHelpText('after', `\nExamples:\n${info.examples.map((example) => `  fairset ${example}`).join('\n')}`);
   if (info.gives !== 'report') return;
   command
-    .option('--details', 'Print every table, and every row of each.')
+    .option('--details', 'Print everything: each table, row and finding, and the options used.')
     .option('--json', 'Print the report as JSON.')
     .option('--markdown', 'Print the report as Markdown, as for a pull request comment.');
   if (!savesByItself(info)) command.option('--out <file>', 'Save the report as .fairset.json, .md or .html.');

@@ -3,9 +3,9 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { InputError, toProblem } from '../engine/core/problem.js';
-import { readCatalog, readTools } from '../engine/runtime/catalog.js';
+import { readTools } from '../engine/runtime/catalog.js';
 import { declareCommand } from './flags.js';
-import { run } from './run.js';
+import { catalog, run } from './run.js';
 import { addStudyFlags } from './study-flags.js';
 import { remark } from './terminal.js';
 
@@ -43,7 +43,6 @@ Examples:
   fairset audit --help`,
   );
 
-const catalog = readCatalog(import.meta.dirname);
 const listed = Object.values(PURPOSES).flat();
 const place = (name: string) => (listed.includes(name) ? listed.indexOf(name) : listed.length);
 for (const info of [...catalog, ...readTools(import.meta.dirname)].sort((a, b) => place(a.name) - place(b.name))) {

@@ -1,17 +1,21 @@
 // Runs one command, and shows what it gives.
 import { relative, resolve } from 'node:path';
+import { styleText } from 'node:util';
 import { asFlag, spelled } from '../engine/core/mention.js';
 import { InputError } from '../engine/core/problem.js';
 import type { CommandInfo } from '../engine/core/request.js';
 import { UNFINISHED } from '../engine/core/run-words.js';
 import { reportToJson } from '../engine/report/json.js';
-import type { Report } from '../engine/report/report.js';
+import { answerOf, type Report } from '../engine/report/report.js';
+import { readCatalog } from '../engine/runtime/catalog.js';
 import { type Command, type ResultOf, runCommand } from '../engine/runtime/operations/index.js';
 import { type Call, newCall, type Product } from '../engine/runtime/operations/operation.js';
 import { printable, printableLines } from '../engine/runtime/printable.js';
 import { Session } from '../engine/runtime/session.js';
 import { savesByItself } from './flags.js';
 import { asData, print, ProgressLine, remark } from './terminal.js';
+
+export const catalog = readCatalog(import.meta.dirname);
 
 interface OutputFlags {
   json?: boolean;
@@ -49,7 +53,14 @@ async function runStudy({ options: { yes, ...options }, ...command }: Command, c
 async function textOf(report: Report, { json, markdown, details }: OutputFlags): Promise<string> {
   if (json) return printableLines(reportToJson(report));
   if (markdown) return printableLines((await import('../engine/report/markdown.js')).reportToMarkdown(report));
-  return (await import('./report-text.js')).reportToText(report, details);
+  const { reportToText } = await import('../engine/runtime/text.js');
+  const { isTTY, columns, rows } = process.stdout;
+  const style = isTTY && process.stdout.hasColors() ? styleText : undefined;
+  const text = reportToText(report, { details, width: columns || undefined, style, more: '--details', catalog });
+  // A terminal ends up showing the last screenful, so an answer that has scrolled away is said again.
+  const { headline, action } = answerOf(report);
+  const scrolls = isTTY && text.split('\n').length > rows;
+  return scrolls ? `${text}\n${[headline, action ?? []].flat().map(printable).join('\n')}\n` : text;
 }
 
 export async function run(info: CommandInfo, isStudy: boolean, paths: string[], flags: OutputFlags): Promise<void> {
