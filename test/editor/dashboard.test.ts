@@ -1,45 +1,50 @@
 // The packaged extension, installed in a real editor and clicked through.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
 import { violations } from '../support/accessibility.mjs';
-import { launch, until } from '../support/editor.mjs';
 import { describeWith } from '../support/needs.js';
 import { fairset, sample, scratch } from '../support/run.js';
+import { REPORT, useEditor } from './suite.js';
 
-const wages = readFileSync(sample('wages.csv'), 'utf8');
-const head = wages.split('\n').slice(0, 2001);
-const patiently = { timeout: 30_000 };
+const wages = readFileSync(sample('wages.csv'), 'utf8').split('\n');
+const [header, ...rows] = wages.slice(0, 2501);
+/** The first rows of wages.csv, under other names. */
+const renamed = (rename: (header: string) => string) => [rename(header), ...rows].join('\n');
+const grouped = (names: string) => names.replace('parttime', 'group');
 
 describeWith(['editor'], 'the dashboard', () => {
-  let editor, folder, frame;
-  beforeAll(async () => {
-    folder = scratch({
-      'wages.csv': wages,
-      'unnamed.csv': [
-        'id,education,experience,smsa,group,ethnicity,region,wage,' + head[0].split('label,')[1].replaceAll('p_', 'm.'),
-        ...head.slice(1),
-      ].join('\n'),
-      'broken.csv': head
-        .map((line, i) =>
-          i === 0 ? line.replace('parttime', 'group') : i === 40 ? line.replace(/[^,]*$/, 'oops') : line,
-        )
-        .join('\n'),
-    });
+  const editor = useEditor(() => ({
+    folder: scratch({
+      'wages.csv': renamed(String),
+      'grouped.csv': renamed(grouped),
+      'hours.csv': renamed((names) => names.replace('parttime', 'hours')),
+      'odd.csv': renamed((names) => grouped(names).replace('label', 'wage').replace(/p_(\w+)/g, '$1 (conf)')),
+      'broken.csv': [grouped(header), ...rows.with(39, rows[39].replace(/[^,]*$/, 'oops'))].join('\n'),
+      'insurance.csv': readFileSync(sample('insurance.csv')),
+    }),
     // Nothing here needs trust, so it all runs without.
-    editor = await launch({ folder, trusted: false, settings: { 'security.workspace.trust.startupPrompt': 'never' } });
-  });
-  afterAll(() => editor?.close());
+    trusted: false,
+    settings: { 'security.workspace.trust.startupPrompt': 'never' },
+  }));
+  const { at, find, press, shows } = editor;
 
-  const printed = (...flags: string[]) => fairset(['audit', 'wages.csv', '--json', ...flags], { cwd: folder }).stdout;
-  const verdict = () => frame.locator('.note.lead').textContent();
-  const agreesWith = (...flags: string[]) =>
-    expect.poll(verdict, patiently).toBe(JSON.parse(printed(...flags)).verdict);
-  const press = (name: string) => frame.getByRole('button', { name, exact: true }).click();
-  const closeAll = () => editor.runCommand('View: Close All Editors');
+  const printed = (line: string) => fairset(line.split(' '), { cwd: editor.folder }).stdout;
+  const reportOf = (line: string) => JSON.parse(printed(`${line} --json`));
+  const agreesWith = (flags = '') => editor.answers(reportOf(`audit wages.csv --group parttime${flags && ` ${flags}`}`));
+  const field = (name: string) => editor.frame.getByRole('textbox', { name, exact: true });
+  async function enter(name: string, text: string) {
+    await field(name).fill(text);
+    await field(name).press('Enter');
+  }
   async function select(control: string, option: string) {
-    await frame.getByRole('combobox', { name: control, exact: true }).click();
-    await frame.getByRole('option', { name: option, exact: true }).click();
+    await editor.frame.getByRole('combobox', { name: control, exact: true }).click();
+    await editor.frame.getByRole('option', { name: option, exact: true }).click();
+  }
+  async function audit(file: string, expected: string | RegExp = REPORT) {
+    await editor.closeAll();
+    await editor.openFile(file);
+    await editor.runCommand('Fairset: Audit Prediction Sets');
+    await find(expected);
   }
 
   it('asks for the group, and shows what the command line works out', async () => {
@@ -47,165 +52,266 @@ describeWith(['editor'], 'the dashboard', () => {
     await editor.openFile('wages.csv');
     await editor.page.getByRole('button', { name: 'Audit Prediction Sets' }).click();
     await editor.choose('parttime');
-    frame = await editor.findFrame('The trade-off');
-    await agreesWith('--group', 'parttime');
-    await expect.poll(() => frame.locator('.chart').first().locator('.point').count(), patiently).toBe(7);
-    expect(await frame.locator('tr.marked th').first().textContent()).toBe('equal-sizerecommended');
-    expect(await frame.getByRole('combobox', { name: 'Group' }).locator('.selected-value').textContent()).toContain(
-      'parttime',
-    );
+    const frame = await find(REPORT);
+    await agreesWith();
+    await frame.locator('.chart .point').first().waitFor({ state: 'attached' });
+    const { method } = reportOf('audit wages.csv --group parttime').recommendation;
+    expect(await frame.locator('tr.marked th').first().textContent()).toContain(`${method}recommended`);
+    const group = frame.getByRole('combobox', { name: 'Group' }).locator('.selected-value');
+    expect(await group.textContent()).toContain('parttime');
   });
 
-  it('passes the accessibility check, with every option showing', async () => {
+  it('passes the accessibility check, with every option showing and no flag among them', async () => {
     await press('More Options');
-    expect(await violations(frame)).toEqual([]);
+    expect(await violations(editor.frame)).toEqual([]);
+    expect(await editor.frame.locator('body').innerText()).not.toMatch(/--[a-z]/);
     await press('Fewer Options');
   });
 
   it('follows its controls, by mouse and by keyboard', async () => {
-    await frame.getByRole('textbox', { name: 'α', exact: true }).fill('0.2');
-    await editor.page.keyboard.press('Tab');
-    await agreesWith('--group', 'parttime', '--alpha', '0.2');
-    for (const key of ['Enter', 'ArrowDown', 'Enter']) await editor.page.keyboard.press(key);
-    await agreesWith('--group', 'parttime', '--alpha', '0.2', '--score', 'aps');
-    for (const key of ['Tab', 'Enter', 'Tab', 'Tab', 'Space']) await editor.page.keyboard.press(key);
-    await frame.getByText('6 of 12').waitFor();
-    for (const key of ['Space', 'Escape']) await editor.page.keyboard.press(key);
+    const { keyboard } = editor.page;
+    await enter('α', '20%');
+    await agreesWith('--alpha 0.2');
+    await editor.frame.getByRole('combobox', { name: 'Score', exact: true }).focus();
+    for (const key of ['Enter', 'ArrowDown', 'Enter']) await keyboard.press(key);
+    await agreesWith('--alpha 0.2 --score aps');
     await press('Intersect with another column');
     await select('Group, column 2', 'smsa');
-    await agreesWith('--group', 'parttime,smsa', '--alpha', '0.2', '--score', 'aps');
+    await editor.answers(reportOf('audit wages.csv --group parttime,smsa --alpha 0.2 --score aps'));
     await select('Group, column 2', '(none)');
-    await agreesWith('--group', 'parttime', '--alpha', '0.2', '--score', 'aps');
+    await select('Score', 'hinge');
+    await agreesWith('--alpha 0.2');
+    const methods = editor.frame.locator('.checklist:has([aria-label="Methods"])');
+    await methods.locator('summary').click();
+    await methods.getByRole('checkbox', { name: 'mondrian', exact: true }).press('Space');
+    await editor.frame.getByRole('table', { name: 'Methods' }).getByText('mondrian', { exact: true }).waitFor({ state: 'detached' });
+    await press('Reset');
+    await editor.choose('parttime');
+    await agreesWith();
   });
 
-  it('explains a bad option, and recovers', async () => {
-    const alpha = frame.getByRole('textbox', { name: 'α', exact: true });
-    await alpha.fill('1.5');
-    await alpha.press('Enter');
-    await expect.poll(() => frame.locator('.note.error').textContent(), patiently).toContain('1.5');
-    expect(await frame.locator('.chart').count()).toBe(0);
-    await alpha.fill('');
-    await alpha.press('Enter');
-    await agreesWith('--group', 'parttime', '--score', 'aps');
+  it('explains a bad option with a link to its control, and recovers', async () => {
+    await enter('α', '1.5');
+    await expect.poll(() => editor.frame.locator('.note.error').textContent()).toContain('1.5');
+    expect(await editor.frame.locator('.chart').count()).toBe(0);
+    await editor.frame.locator('.note.error .link').click();
+    await editor.frame.locator('[data-key="alpha"]:focus-within').waitFor();
+    await enter('α', '');
+    await agreesWith();
   });
 
-  it('saves the same bytes as the command line', async () => {
+  it('saves what the page shows, even of an α that is typed and not yet entered', async () => {
+    await field('α').fill('0.15');
     await press('Save Report');
     await editor.acceptPath(/wages\.fairset\.json$/);
-    const saved = path.join(folder, 'wages.fairset.json');
-    await until(() => existsSync(saved), 'the report');
-    expect(readFileSync(saved, 'utf8')).toBe(printed('--group', 'parttime', '--score', 'aps'));
+    expect(await editor.saved('wages.fairset.json')).toBe(printed('audit wages.csv --group parttime --alpha 0.15 --json'));
   });
 
-  it('predicts from the dashboard what the command line does from the saved report', async () => {
-    await press('Predict');
-    await editor.choose('equal-size');
-    await editor.acceptPath(/\/$/, path.join(folder, 'wages.csv'));
-    await editor.acceptPath(/wages\.equal-size\.csv$/);
-    await editor.page.getByText('Saved 15,000 rows').first().waitFor();
-    const expected = fairset(['predict', 'wages.fairset.json', 'wages.csv'], { cwd: folder }).stdout;
-    expect(readFileSync(path.join(folder, 'wages.equal-size.csv'), 'utf8') === expected).toBe(true);
-    await editor.page.getByRole('tab', { name: /Audit: wages/ }).click();
+  it('predicts at the α that is typed, and asks for a group that the new rows name otherwise', async () => {
+    await field('α').fill('0.25');
+    await editor.runCommand('Fairset: Predict Sets for New Rows');
+    await editor.choose('mondrian');
+    await editor.acceptPath(/\/$/, at('hours.csv'));
+    await editor.acceptPath(/hours\.mondrian\.csv$/);
+    await editor.choose('hours');
+    await editor.toast('Saved 2,500 rows');
+    printed('audit wages.csv --group parttime --alpha 0.25 --out quarter.fairset.json');
+    const expected = printed('predict quarter.fairset.json hours.csv --method mondrian --group hours');
+    expect((await editor.saved('hours.mondrian.csv')) === expected).toBe(true);
+    await editor.tab(/Audit: wages/).click();
   });
 
-  it('saves a table and a chart', async () => {
-    const read = (name: string) =>
-      existsSync(path.join(folder, name)) && readFileSync(path.join(folder, name), 'latin1');
+  it('comes back after a reload, with its options', async () => {
+    await editor.reload();
+    await find(REPORT);
+    await agreesWith('--alpha 0.25');
+    expect(await field('α').inputValue()).toBe('0.25');
+  });
+
+  it('exports the code that the command line does', async () => {
+    await press('Export');
+    await editor.choose('SQL');
+    await editor.choose('mondrian');
+    await editor.choose('PostgreSQL');
+    await editor.type('From which table?', 'scored');
+    await editor.acceptPath(/wages\.mondrian\.sql$/);
+    printed('export quarter.fairset.json --out same.sql --method mondrian --dialect postgres --from scored');
+    const query = (text: string) => text.replace(/^--.*\n/gm, '');
+    expect(query(await editor.saved('wages.mondrian.sql'))).toBe(query(await editor.saved('same.sql')));
+  });
+
+  it('saves a table and a chart, but never over the audited file', async () => {
     await press('Save Methods as CSV');
     await editor.acceptPath(/methods\.csv$/);
-    await expect
-      .poll(() => read('methods.csv'), patiently)
-      .toMatch(/^method,sizeGap,sizeGap_low,sizeGap_high,sizeGap_floor/);
-    await press('Save Size gap by method as PNG');
-    await editor.acceptPath(/size-gap-by-method\.png$/);
-    await expect.poll(() => read('size-gap-by-method.png'), patiently).toMatch(/^.PNG/);
+    expect(await editor.saved('methods.csv')).toMatch(/^method,.*sizeGap,sizeGap_low,sizeGap_high,sizeGap_floor/);
+    await press(/^Save .* as PNG$/);
+    await editor.acceptPath(/\.png$/, at('chart.png'));
+    expect(await editor.saved('chart.png', 'latin1')).toMatch(/^.PNG/);
+    await press('Save Methods as CSV');
+    await editor.acceptPath(/methods\.csv$/, at('wages.csv'));
+    await editor.confirmOverwrite();
+    await editor.toast('wages.csv is an input');
+    expect(readFileSync(at('wages.csv'), 'utf8') === renamed(String)).toBe(true);
   });
 
-  it('adds the sweep over clusters when it is reached, and the sweep over α on a click', async () => {
-    await frame.getByRole('heading', { name: 'Why the sizes differ' }).evaluate((heading) => heading.scrollIntoView());
-    await frame.getByText('Size gap by number of label clusters').waitFor();
+  it('adds the sweep over α on a click, and that over clusters when it is unfolded', async () => {
+    await editor.unfold('at another α');
     await press('Sweep α');
-    await frame.getByText('Size gap by α').waitFor();
+    await shows('Size gap by α');
+    await editor.unfold('Why the sizes differ');
+    await shows('Size gap by number of label clusters');
+  });
+
+  it('opens the sweep with the gap split as the audit split it', async () => {
+    const parts = async (frame) => {
+      await frame.locator('.chart:has-text("comes from")').scrollIntoViewIfNeeded();
+      await frame.locator('.waterfalllayer text').first().waitFor({ state: 'attached' });
+      return frame.locator('.waterfalllayer text').allTextContents();
+    };
+    const inAudit = await parts(editor.frame);
+    await press('Look into each number of clusters');
+    expect(await parts(await find('Does clustering the labels help?'))).toEqual(inAudit);
+    await editor.tab(/Audit: wages/).click();
   });
 
   it('cancels a long run, and goes on', async () => {
+    await find(REPORT);
     await press('More Options');
-    const repeats = frame.getByRole('textbox', { name: 'Repeats' });
-    await repeats.fill('10000');
-    await repeats.press('Enter');
+    await enter('Repeats', '10000');
     await press('Cancel');
-    await frame.getByText('Cancelled.').waitFor();
-    await repeats.fill('');
-    await repeats.press('Enter');
-    await frame.getByText('The trade-off').waitFor();
+    await shows('Cancelled.');
+    await enter('Repeats', '');
+    await shows(REPORT);
   });
 
-  it('remembers the group, and follows the file on disk', async () => {
-    await closeAll();
-    await editor.page.getByRole('treeitem', { name: 'wages.csv' }).click({ button: 'right' });
+  it('remembers the group, and follows the file and its calibration file on disk', async () => {
+    await editor.closeAll();
+    await editor.page.getByRole('treeitem', { name: 'wages.csv', exact: true }).click({ button: 'right' });
     await editor.chooseFromMenu('Audit Prediction Sets');
-    frame = await editor.findFrame('The trade-off');
-    await agreesWith('--group', 'parttime');
-    writeFileSync(path.join(folder, 'wages.csv'), head.join('\n'));
-    await agreesWith('--group', 'parttime');
-  });
-
-  it('follows a calibration file too', async () => {
-    const calibrateOn = (from: number) =>
-      writeFileSync(path.join(folder, 'held.csv'), [head[0], ...wages.split('\n').slice(from, from + 900)].join('\n'));
-    calibrateOn(3000);
+    await find(REPORT);
+    await agreesWith();
+    const write = (name: string, from: number) => writeFileSync(at(name), [header, ...wages.slice(from, from + 2200)].join('\n'));
+    write('wages.csv', 3000);
+    await agreesWith();
+    write('held.csv', 6000);
     await press('More Options');
-    await frame.getByRole('textbox', { name: 'Calibration file' }).fill('held.csv');
-    await editor.page.keyboard.press('Enter');
-    await agreesWith('--group', 'parttime', '--calibration', 'held.csv');
-    const before = await verdict();
-    calibrateOn(6000);
-    await agreesWith('--group', 'parttime', '--calibration', 'held.csv');
-    expect(await verdict()).not.toBe(before);
+    await enter('Calibration file', 'held.csv');
+    await agreesWith('--calibration held.csv');
+    write('held.csv', 9000);
+    await agreesWith('--calibration held.csv');
   });
 
-  it('takes roles from a picker over the first rows', async () => {
-    await closeAll();
-    await editor.openFile('unnamed.csv');
-    await editor.runCommand('Fairset: Audit Prediction Sets');
-    frame = await editor.findFrame('Which column is which?');
-    expect(await violations(frame)).toEqual([]);
-    await frame.getByLabel('Role of wage').selectOption('Label');
-    await frame.getByLabel('Role of m.200_to_349').selectOption('Probabilities');
-    expect(await frame.getByLabel('Role of m.1100_plus').inputValue()).toBe('Probabilities');
+  it('says when its file is deleted, and goes on when it is back', async () => {
+    rmSync(at('wages.csv'));
+    await shows('wages.csv has been deleted');
+    writeFileSync(at('wages.csv'), renamed(String));
+    await agreesWith('--calibration held.csv');
+    expect(await editor.frame.getByText('has been deleted').isVisible()).toBe(false);
+  });
+
+  it('takes any columns from the picker, which stays until the roles work', async () => {
+    await audit('odd.csv', 'Which column is which?');
+    const role = (column: string) => editor.frame.getByLabel(`Role of ${column}`, { exact: true });
+    expect(await violations(editor.frame)).toEqual([]);
+    await role('wage').selectOption('Label');
+    await role('200_to_349 (conf)').selectOption('Probabilities');
+    expect(await role('1100_plus (conf)').inputValue()).toBe('Probabilities');
+    await role('experience').selectOption('Probabilities');
     await press('Use these roles');
-    const { verdict: expected } = JSON.parse(printed('--group', 'parttime'));
-    const figures = (text: string) => text.match(/\d\.\d+/g);
-    expect(figures(await verdict())).toEqual(figures(expected));
+    await editor.frame.locator('.note.error').waitFor();
+    await role('experience').selectOption('–');
+    await press('Use these roles');
+    await editor.answers(reportOf('audit grouped.csv'));
+  });
+
+  it('takes those roles to another question', async () => {
+    await press('Ask Another Question');
+    await editor.page.getByText('suits this file').waitFor();
+    await editor.choose('Explain the Set-Size Gap');
+    await find('Does clustering the labels help?');
+    await editor.answers(reportOf('clusters grouped.csv'));
+  });
+
+  it('forgets roles when the file is exported again with other columns', async () => {
+    await audit('odd.csv');
+    writeFileSync(at('odd.csv'), [grouped(header), ...rows.slice(300)].join('\n'));
+    await editor.answers(reportOf('audit odd.csv'));
+  });
+
+  it('leaves an inferred role cleared', async () => {
+    await audit('grouped.csv');
+    await press('Columns');
+    await editor.frame.getByLabel('Role of group').selectOption('–');
+    await press('Use these roles');
+    await editor.answers(JSON.parse(fairset(['audit', at('grouped.csv'), '--group', '', '--json']).stdout));
   });
 
   it('leads to a bad cell, and counts its unsaved correction', async () => {
-    await closeAll();
-    await editor.openFile('broken.csv');
-    await editor.runCommand('Fairset: Audit Prediction Sets');
-    await editor.findFrame(/oops/);
+    await audit('broken.csv', /oops/);
     await editor.page.getByRole('button', { name: 'Go to Line' }).click();
     await editor.page.getByText(/Ln 41, Col \d+ \(4 selected\)/).waitFor();
     await editor.page.locator('.squiggly-error').waitFor();
-    // The closing notification hands the focus back to the page, which may take it after the file has opened.
-    await editor.page.getByRole('tab', { name: /^broken\.csv/ }).click();
-    await editor.page.keyboard.type(head[40].split(',').at(-1));
+    await editor.runCommand('View: Focus Active Editor Group');
+    await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    await editor.page.keyboard.insertText(rows[39].split(',').at(-1));
     await editor.page.locator('.squiggly-error').waitFor({ state: 'detached' });
-    await editor.page.getByRole('tab', { name: /Audit: broken/ }).click();
-    frame = await editor.findFrame('unsaved edits');
-    await frame.getByText('The trade-off').waitFor();
+    await editor.tab(/Audit: broken/).click();
+    await find('unsaved edits');
+    await shows(REPORT);
   });
 
-  it('opens a sample, and suggests what suits it', async () => {
-    await editor.runCommand('Fairset: Open Sample');
-    await editor.choose('insurance.csv');
-    await editor.page.getByRole('tab', { name: /insurance/, selected: true }).waitFor();
-    await editor.runCommand('Fairset: Suggest Analyses for This File');
-    await editor.page.getByText('suits this file').waitFor();
-    await editor.choose('Explain the Set-Size Gap');
-    await editor.choose('region');
-    frame = await editor.findFrame('Does clustering the labels help?');
-    await frame.getByRole('combobox', { name: /^Explain/ }).selectOption('midwest');
-    await frame.getByRole('heading', { name: /: midwest minus/ }).waitFor();
+  it('predicts from a report of deferral', async () => {
+    printed('defer insurance.csv --group ethnicity --out defer.fairset.json');
+    await editor.closeAll();
+    await editor.openFile('defer.fairset.json');
+    await find(REPORT);
+    await press('Predict');
+    await editor.acceptPath(/\/$/, at('insurance.csv'));
+    await editor.acceptPath(/insurance\.defer\.csv$/);
+    await editor.toast(/^Saved/);
+    expect((await editor.saved('insurance.defer.csv')) === printed('predict defer.fairset.json insurance.csv')).toBe(true);
+  });
+
+  it('reads numbers as they were meant, or asks', async () => {
+    await editor.closeAll();
+    await editor.runCommand('Fairset: Plan the Calibration Set');
+    await find(REPORT);
+    await enter('Tolerance', '0,03');
+    await editor.answers(reportOf('plan --tolerance 0.03'));
+    await enter('Rows in hand', '2,500');
+    await shows('is 2,500 one number or several?');
+    await enter('Rows in hand', '2,500; 300');
+    await editor.answers(reportOf('plan --tolerance 0.03 --rows 2500,300'));
+  });
+
+  it('follows the walkthrough with other tables open, and offers the workspace for a sample’s chart', async () => {
+    await editor.closeAll();
+    await editor.openFile('grouped.csv');
+    await editor.runCommand('View: Keep Editor');
+    await editor.openFile('hours.csv');
+    await editor.runCommand('View: Keep Editor');
+    await editor.runCommand('Welcome: Open Walkthrough...');
+    await editor.choose('Get Started with Fairset');
+    const step = editor.page.locator('.getting-started-step');
+    await step.getByRole('button', { name: 'Open the Sample' }).click();
+    await editor.tab(/^wages\.csv/).waitFor();
+    await step.getByText('Audit them').click();
+    await step.getByRole('button', { name: 'Audit Prediction Sets' }).click();
+    await editor.choose('parttime');
+    await find(REPORT);
+    await editor.answers(JSON.parse(fairset(['audit', sample('wages.csv'), '--group', 'parttime', '--json']).stdout));
+    await press(/^Save .* as SVG$/);
+    await editor.acceptPath(new RegExp(`^${editor.folder}/[^/]+\\.svg$`));
+  });
+
+  it('has a page with nothing broken on it, and a manual with its pictures', async () => {
+    await editor.closeAll();
+    await editor.runCommand('Fairset: Open Manual');
+    const picture = (await find('In the editor')).locator('img').first();
+    await expect.poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+    await editor.page.locator('.activitybar').getByRole('tab', { name: /^Extensions/ }).click();
+    await editor.page.locator('.extension-list-item', { hasText: 'Fairset' }).click();
+    const page = await find('Open Manual');
+    expect(await page.locator('a:not([href]), img:not([src])').count()).toBe(0);
   });
 });

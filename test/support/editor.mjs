@@ -110,8 +110,9 @@ function workbench(page) {
     );
     await input.press('Enter');
   }
-  const shows = (frame, text) =>
+  const shows = (frame, text, within) =>
     frame
+      .locator(within)
       .getByText(text)
       .first()
       .isVisible()
@@ -153,10 +154,27 @@ function workbench(page) {
       await settled();
       await input.press('Enter');
     },
+    async confirmOverwrite() {
+      await page.locator('.quick-input-message').getByText('already exists').waitFor();
+      await input.press('Enter');
+    },
+    /** Answers the input box whose title or prompt has this text. */
+    async type(prompt, text) {
+      await page.locator('.quick-input-widget').getByText(prompt).first().waitFor();
+      await input.fill(text);
+      await input.press('Enter');
+    },
     /** `title` is the whole palette label, such as "Notebook: Run All". */
     async runCommand(title) {
       await find(`>${title}`, title);
       await choose(title);
+    },
+    /** The titles that the palette offers which start so. */
+    async commands(start) {
+      await find(`>${start}`, 'Fairset: Show Log');
+      const titles = await page.locator('.quick-input-list .label-name').allTextContents();
+      await input.press('Escape');
+      return titles.filter((title) => title.startsWith(start));
     },
     async openFile(file) {
       const name = path.basename(file);
@@ -176,13 +194,12 @@ function workbench(page) {
         await editor.runCommand('Notifications: Clear All Notifications');
     },
     /** The webview, custom editor or notebook output frame that shows `text` (string or RegExp). */
-    findFrame: (text, timeout) =>
+    findFrame: (text, { within = 'body' } = {}) =>
       until(
         async () => {
-          for (const frame of page.frames()) if ((await inView(frame)) && (await shows(frame, text))) return frame;
+          for (const frame of page.frames()) if ((await inView(frame)) && (await shows(frame, text, within))) return frame;
         },
         `a frame showing ${text}`,
-        timeout,
       ),
     screenshot: (file) => page.screenshot({ path: file }),
   };
