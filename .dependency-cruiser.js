@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   views: ['report'],
   webview: ['views', 'report'],
   renderers: ['views', 'report'],
-  extension: ['runtime', 'report'],
+  extension: ['runtime', 'report', 'views'],
   cli: ['runtime', 'report'],
 };
 

@@ -13,6 +13,7 @@ import { parsePolicy, policyToJson } from '../engine/report/policy.js';
 import { faultRemark, type NamedText, policyRemarks } from '../engine/report/remarks.js';
 import type { Report } from '../engine/report/report.js';
 import { applyPolicy } from '../engine/report/rulings.js';
+import { figureOf } from '../views/figures.js';
 import { parentOf } from './files.js';
 import { registerOutputs } from './notebooks/outputs.js';
 import type { ExportChoices, Reviewer } from './review/documents.js';
@@ -27,6 +28,7 @@ function textReviewer(workbench: Workbench, built: (name: string) => Promise<str
   const formats: Record<string, (report: Report, choices: ExportChoices) => string | Promise<string>> = {
     html: async (report) => reportToHtml(report, await built('webview.js')),
     md: reportToMarkdown,
+    svg: async (report, choices) => (await figureOf(report, choices)).svg(),
     csv: ({ tables }, { table = '' }) => tableToCsv(tables[table]),
   };
   return {

@@ -19,6 +19,8 @@ import { askMethod, calibratedMethods, canPredict, readFile } from './review/doc
 import type { Options, Services } from './services.js';
 import { plain } from './workbench.js';
 
+const SAVED_AS = { CSV: ['csv'], Parquet: ['parquet'], NumPy: ['npy'] };
+
 async function predictFrom(services: Services, saved: Outcome, near?: vscode.Uri): Promise<void> {
   const { report } = saved;
   if (!canPredict(report)) {
@@ -28,7 +30,7 @@ async function predictFrom(services: Services, saved: Outcome, near?: vscode.Uri
   const methods = calibratedMethods(report);
   const method = methods.length > 0 ? await askMethod(report, methods, 'Predict with which method?') : null;
   const [rows] = method === undefined ? [] : await askForTables('The new rows, which need no label', near);
-  const target = rows && (await askWhereToSave(`${stemOf(rows)}.${method ?? report.analysis}.csv`, rows));
+  const target = rows && (await askWhereToSave(`${stemOf(rows)}.${method ?? report.analysis}.csv`, rows, SAVED_AS));
   if (!target) return;
   const [file, keep] = [await sourceOf(rows), [rows, near].flatMap((uri) => uri?.fsPath ?? [])];
   const { options } = services.tools.find(({ name }) => name === 'predict')!;

@@ -4,8 +4,7 @@ import { REPORT_TYPE, type Screen, type UNDER_WAY } from '../engine/core/noteboo
 import { inOrder } from '../engine/report/order.js';
 import type { Report } from '../engine/report/report.js';
 import { type Host, viewFile } from '../views/dom/host.js';
-import { drawSections, erase } from '../views/draw.js';
-import { reportSections } from '../views/report-sections.js';
+import { drawReport, drawSections, erase } from '../views/draw.js';
 import { savedScreenSections, screenSections } from '../views/screens/index.js';
 import { note } from '../views/sections.js';
 
@@ -18,7 +17,7 @@ interface OutputItem {
 
 async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<void> {
   try {
-    if (item.mime === REPORT_TYPE) await drawSections(root, await reportSections(inOrder(item.json() as Report)), host);
+    if (item.mime === REPORT_TYPE) await drawReport(root, inOrder(item.json() as Report), host);
     else
       await drawSections(
         root,

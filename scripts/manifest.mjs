@@ -27,10 +27,12 @@ contributes.commands = [...declared, ...others];
 contributes.menus['fairset.analyses'] = catalog
   .filter(({ name, input }) => input !== 'none' && name !== 'audit')
   .map((analysis) => ({ command: id(analysis) }));
-for (const command of contributes.commands.filter(({ command }) => !IN_BROWSER.test(command))) command.enablement = WITH_NODE;
+for (const command of contributes.commands.filter(({ command }) => !IN_BROWSER.test(command)))
+  command.enablement = WITH_NODE;
 const menus = ['editor/title', 'explorer/context', 'file/newFile'].flatMap((name) => contributes.menus[name]);
 for (const item of [...menus, ...contributes.walkthroughs]) {
-  if (!IN_BROWSER.test(item.command) && !item.when?.includes(WITH_NODE)) item.when = [item.when, WITH_NODE].filter(Boolean).join(' && ');
+  if (!IN_BROWSER.test(item.command) && !item.when?.includes(WITH_NODE))
+    item.when = [item.when, WITH_NODE].filter(Boolean).join(' && ');
 }
 
 if (!process.argv.includes('--check')) writeFileSync(file('package.json'), `${JSON.stringify(manifest, null, 2)}\n`);

@@ -9,6 +9,8 @@ import type { Host, Scene } from './dom/host.js';
 import { canvasOf, isNear, onThemeChange, Plots, whenNear } from './dom/plots.js';
 import styles from './dom/styles.css';
 import { saveTableButton, tableElement } from './dom/table.js';
+import { subjectOf } from './figures.js';
+import { reportSections } from './report-sections.js';
 import type { Section, Sections } from './sections.js';
 
 type Root = Element | ShadowRoot;
@@ -32,6 +34,8 @@ class Sheet implements Scene {
     this.#resting = setTimeout(() => this.#askRelated(), REST_MS);
   });
   #resting?: ReturnType<typeof setTimeout>;
+  /** The settings of the selectors around the section being drawn. */
+  #chosen: string[] = [];
   #printing = false;
   #sections: Sections = [];
   #keys = new Map<string, number>();
@@ -54,6 +58,12 @@ class Sheet implements Scene {
 
   redraw = () => void this.#build();
 
+  subject = () =>
+    [this.host.subject ?? [], this.#chosen]
+      .flat()
+      .map((part) => `${part}.`)
+      .join(' ');
+
   close(): void {
     clearTimeout(this.#resting);
     this.#closing.abort();
@@ -61,6 +71,7 @@ class Sheet implements Scene {
 
   #build(): Promise<void> {
     this.#keys = new Map();
+    this.#chosen = [];
     this.#awaited.clear();
     this.#nearby.disconnect();
     // Plots move from the old content to the new. Were the page shorter meanwhile, the reader would lose their place.
@@ -188,7 +199,11 @@ class Sheet implements Scene {
     );
     const select = h('select', { 'data-key': this.#key(key), change }, ...options);
     const control = choices.length > 1 && h('label', { class: 'selector' }, label, select);
-    return h('div', {}, control, ...this.#drawAll(sections(chosen.value)));
+    const inside = sections(chosen.value);
+    this.#chosen.push(`${label}: ${chosen.label}`);
+    const drawn = this.#drawAll(inside);
+    this.#chosen.pop();
+    return h('div', {}, control, ...drawn);
   }
 
   /** The last answer stays, dimmed, until the next comes, so that the page keeps its length. */
@@ -224,6 +239,10 @@ export function drawSections(root: Root, sections: Sections, host: Host = {}): P
   const sheet = sheets.get(root) ?? new Sheet(root);
   sheets.set(root, sheet);
   return sheet.show(sections, host);
+}
+
+export async function drawReport(root: Root, report: Report, host: Host): Promise<void> {
+  await drawSections(root, await reportSections(report), { ...host, subject: subjectOf(report) });
 }
 
 /** Empties `root` and frees what was drawn in it. */

@@ -3,8 +3,7 @@
 import type { Report } from '../engine/report/report.js';
 import { h } from '../views/dom/h.js';
 import { markDrawn } from '../views/dom/plots.js';
-import { drawSections } from '../views/draw.js';
-import { reportSections } from '../views/report-sections.js';
+import { drawReport } from '../views/draw.js';
 import styles from './page.css';
 // Behind `import()`, the bundle would keep and start every component of the toolkit, used or not.
 import { Panel } from './panel.js';
@@ -18,7 +17,7 @@ function download(name: string, content: Uint8Array): void {
 /** Draws the report whose JSON `holder` contains into the page's `main`, which it adds if there is none. */
 async function showExported(holder: HTMLElement): Promise<void> {
   const main = document.querySelector('main') ?? document.body.appendChild(h('main'));
-  await drawSections(main, await reportSections(JSON.parse(holder.textContent) as Report), { save: download });
+  await drawReport(main, JSON.parse(holder.textContent) as Report, { save: download });
   await markDrawn();
 }
 

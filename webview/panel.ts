@@ -6,8 +6,7 @@ import type { Report } from '../engine/report/report.js';
 import { fill, h } from '../views/dom/h.js';
 import { type Host, viewFile } from '../views/dom/host.js';
 import { loadPlotly, markDrawn } from '../views/dom/plots.js';
-import { drawSections } from '../views/draw.js';
-import { reportSections } from '../views/report-sections.js';
+import { drawReport, drawSections } from '../views/draw.js';
 import { screenSections } from '../views/screens/index.js';
 import { ControlBar } from './controls.js';
 import { button, registerToolkit } from './toolkit.js';
@@ -92,15 +91,13 @@ export class Panel {
     };
   }
 
-  /** Sentences link to the controls that they name, and tables give their titles. */
-  #sectionsOf(report: Report) {
-    return reportSections({ ...marked(report), tables: spelled(report, this.#controls.spelling).tables });
-  }
-
   async #draw(shown: PageState<Report>['content']): Promise<void> {
-    const sections = !shown ? [] : 'report' in shown ? await this.#sectionsOf(shown.report) : screenSections(shown);
     this.#content.ariaBusy = null;
-    await drawSections(this.#content, sections, this.#host());
+    if (!shown || 'screen' in shown)
+      return drawSections(this.#content, shown ? screenSections(shown) : [], this.#host());
+    // Sentences link to the controls that they name, and tables give their titles.
+    const { tables } = spelled(shown.report, this.#controls.spelling);
+    await drawReport(this.#content, { ...marked(shown.report), tables }, this.#host());
   }
 
   #update({ title, subtitle, buttons, notice, progress, controls, content, kept }: Partial<PageState<Report>>): void {

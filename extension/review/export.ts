@@ -21,6 +21,13 @@ async function askTable({ tables }: Report): Promise<Details> {
   return picked && { table: picked.table };
 }
 
+async function askChart(report: Report): Promise<Details> {
+  const figures = await (await import('../../views/figures.js')).figuresOf(report);
+  const items = figures.map(({ name, title }) => ({ label: title, name }));
+  const picked = await vscode.window.showQuickPick(items, { title: 'Export which chart?' });
+  return picked && { chart: picked.name };
+}
+
 async function askCode(report: Report): Promise<Details> {
   const method = await askMethod(report, calibratedMethods(report), 'Export which method?');
   return method === undefined ? undefined : { method };
@@ -46,6 +53,8 @@ const isCalibrated = (report: Report) => calibratedMethods(report).length > 0;
 const FORMATS: Format[] = [
   { ending: 'html', label: 'Web page', description: 'One HTML file with the charts, which works offline and prints' },
   { ending: 'md', label: 'Markdown', description: 'For a pull request or a wiki' },
+  { ending: 'svg', label: 'A chart as SVG', ask: askChart },
+  { ending: 'tex', label: 'A table as LaTeX', ask: askTable },
   { ending: 'csv', label: 'A table as CSV', ask: askTable },
   {
     ending: 'py',
@@ -65,7 +74,7 @@ export async function exportReport(reviewer: Reviewer, exported: Exported, stem:
   const format = await vscode.window.showQuickPick(offered, { title: 'Export' });
   const details: Details = format?.ask ? await format.ask(report) : {};
   if (!format || !details) return;
-  const name = [stem, details.table ?? details.method, format.ending].filter(Boolean).join('.');
+  const name = [stem, details.table ?? details.chart ?? details.method, format.ending].filter(Boolean).join('.');
   const target = await askWhereToSave(name, sources[0]);
   if (!target) return;
   await reviewer.export(exported, target, { ...details, ending: format.ending });

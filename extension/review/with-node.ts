@@ -63,7 +63,7 @@ function workerReviewer(services: Services): Reviewer {
   const source = (file: FileText) => onDisk(services, file);
   const textOf = ({ name, text }: FileText) => ({ name, text });
   return {
-    endings: ['html', 'md', 'csv', 'py', 'mjs', 'sql'],
+    endings: ['html', 'md', 'svg', 'csv', 'py', 'mjs', 'sql'],
     canRun: ({ scheme }) => scheme === 'file',
     projectOf: (uri) =>
       uri.scheme === 'file'

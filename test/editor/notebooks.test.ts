@@ -23,7 +23,8 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     );
   const button = (name: string | RegExp) => editor.page.getByRole('button', { name }).first();
   // A notebook in another tab stays in the page, inert.
-  const line = (hasText: string) => editor.page.locator('.code-cell-row .view-line:not([inert] *)', { hasText }).first();
+  const line = (hasText: string) =>
+    editor.page.locator('.code-cell-row .view-line:not([inert] *)', { hasText }).first();
   async function runAll(name: string) {
     await editor.openFile(name);
     await editor.page.locator('.kernel-label:not([inert] *)', { hasText: 'Fairset' }).waitFor();
@@ -60,9 +61,13 @@ describeWith(['editor'], 'notebooks in the editor', () => {
   });
   const isFinal = ({ output_type, data = {} }) =>
     output_type !== 'stream' && Object.keys(data).some((type) => type.startsWith('text/'));
-  const failed = (cells) => cells.flatMap(({ outputs }) => outputs).filter(({ output_type }) => output_type === 'error');
+  const failed = (cells) =>
+    cells.flatMap(({ outputs }) => outputs).filter(({ output_type }) => output_type === 'error');
   async function finished(name: string) {
-    const cells = await saved(name, (cells) => failed(cells).length > 0 || cells.every(({ outputs }) => outputs.some(isFinal)));
+    const cells = await saved(
+      name,
+      (cells) => failed(cells).length > 0 || cells.every(({ outputs }) => outputs.some(isFinal)),
+    );
     expect(failed(cells)).toEqual([]);
     return cells;
   }
@@ -73,7 +78,10 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await button('Cancel').click();
     await editor.closeAll();
     await editor.runCommand('Workspaces: Manage Workspace Trust');
-    await editor.page.locator('.workspace-trust-editor').getByRole('button', { name: /^Trust/ }).click();
+    await editor.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust/ })
+      .click();
     await editor.page.getByText('You trust this folder').first().waitFor();
     // Trust starts the extensions again, and only a reload says when that is over.
     await editor.reload();
@@ -90,7 +98,10 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await editor.closeAll();
 
     await editor.openFile(name);
-    await editor.page.locator('.cell-editor-container:not([inert] *), .markdown-cell-row:not([inert] *)').first().waitFor();
+    await editor.page
+      .locator('.cell-editor-container:not([inert] *), .markdown-cell-row:not([inert] *)')
+      .first()
+      .waitFor();
     await editor.page.mouse.move(800, 500);
     const frame = await editor.findFrame(REPORT);
     const charts = frame.locator('.plot .trace');
@@ -98,7 +109,9 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     const first = report.order.map((table) => report.tables[table]).find(({ detail }) => !detail);
     const shown = frame.getByRole('table', { name: first.title, exact: true }).first().locator('thead th');
     if (name === 'tour.ipynb') {
-      const titles = first.order.map((column) => first.columns[column]).flatMap(({ title, detail }) => (detail ? [] : title));
+      const titles = first.order
+        .map((column) => first.columns[column])
+        .flatMap(({ title, detail }) => (detail ? [] : title));
       expect(await shown.allTextContents()).toEqual(titles);
     }
     await editor.closeAll();
@@ -109,7 +122,10 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     writeCells('chart.ipynb', 'await fairset.plan()');
     await runAll('chart.ipynb');
     await editor.find(REPORT);
-    await editor.frame.getByRole('button', { name: /^Save .* as PNG$/ }).first().press('Enter');
+    await editor.frame
+      .getByRole('button', { name: /^Save .* as PNG$/ })
+      .first()
+      .press('Enter');
     await editor.acceptPath(/\.png$/, path.join(folder, 'chart.png'));
     await editor.confirmOverwrite();
     await expect.poll(() => readFileSync(path.join(folder, 'chart.png'), 'latin1')).toMatch(/^.PNG[^]{5000}/);
@@ -149,7 +165,9 @@ describeWith(['editor'], 'notebooks in the editor', () => {
   async function slowStudy(more = {}) {
     let release;
     const held = new Promise((resolve) => (release = resolve));
-    const server = await fakeServer(async ({ number }) => (await (number > 60 ? held : sleep(100)), '{"answer": "under_200"}'));
+    const server = await fakeServer(
+      async ({ number }) => (await (number > 60 ? held : sleep(100)), '{"answer": "under_200"}'),
+    );
     const options = { model: 'm', baseUrl: server.baseUrl, items: 80, repeats: 1, methods: ['marginal'], ...more };
     return { server, release, call: `await fairset.evaluate("wages.study.json", ${JSON.stringify(options)})` };
   }
@@ -222,7 +240,9 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await editor.closeAll();
     await runAll(name);
     expect(await finished(name)).toHaveLength(count);
-    expect(await (await editor.find(REPORT)).getByRole('table', { name: 'Methods' }).first().textContent()).toBe(methods);
+    expect(await (await editor.find(REPORT)).getByRole('table', { name: 'Methods' }).first().textContent()).toBe(
+      methods,
+    );
     await editor.closeAll();
   });
 
@@ -232,7 +252,11 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     const { keyboard } = editor.page;
     const offered = editor.page.locator('.suggest-widget.visible .monaco-list-row');
     await keyboard.press('Control+End');
-    for (const [call, name] of Object.entries({ 'sample("wa': 'wages.csv', 'run("cl': 'clusters', 'open("review/': 'v1.fairset.json' })) {
+    for (const [call, name] of Object.entries({
+      'sample("wa': 'wages.csv',
+      'run("cl': 'clusters',
+      'open("review/': 'v1.fairset.json',
+    })) {
       await keyboard.insertText(`\nfairset.${call}`);
       await keyboard.press('Control+Space');
       await offered.filter({ hasText: name }).first().waitFor();

@@ -30,7 +30,8 @@ function repository(): string {
   return folder;
 }
 
-const problemsOf = async ({ page }) => (await page.locator('.markers-panel .monaco-list-row').allInnerTexts()).join('\n');
+const problemsOf = async ({ page }) =>
+  (await page.locator('.markers-panel .monaco-list-row').allInnerTexts()).join('\n');
 
 describeWith(['editor'], 'a review in the editor', () => {
   const editor = useEditor(() => ({ folder: repository() }));
@@ -61,7 +62,10 @@ describeWith(['editor'], 'a review in the editor', () => {
     git(editor.folder, 'mv model.fairset.json renamed.fairset.json');
     // Git knows a renaming by the likeness of what is staged, so the change is left out of that.
     const changed = readFileSync(at('renamed.fairset.json'));
-    writeFileSync(at('renamed.fairset.json'), String(git(editor.folder, 'show HEAD:model.fairset.json')).replace(/("sizeGap":\{"value":)0/, '$11'));
+    writeFileSync(
+      at('renamed.fairset.json'),
+      String(git(editor.folder, 'show HEAD:model.fairset.json')).replace(/("sizeGap":\{"value":)0/, '$11'),
+    );
     git(editor.folder, 'add renamed.fairset.json');
     await editor.runCommand('Git: Refresh');
     await openChange('renamed.fairset.json');
@@ -141,7 +145,9 @@ describeWith(['editor'], 'a review in the editor', () => {
 
 // There the workspace is a virtual file system, whose scheme is vscode-remote.
 describeWith(['editor'], 'a review in a web worker', () => {
-  const released = JSON.parse(readFileSync(path.join(root, 'test/fixtures/reports/format-1/audit.fairset.json'), 'utf8'));
+  const released = JSON.parse(
+    readFileSync(path.join(root, 'test/fixtures/reports/format-1/audit.fairset.json'), 'utf8'),
+  );
   const editor = useEditor(() => {
     const folder = repository();
     mkdirSync(path.join(folder, 'old'));
@@ -191,7 +197,9 @@ describeWith(['editor'], 'a review in a web worker', () => {
   it('draws a notebook that the first release saved, with its columns in order, and saves its chart', async () => {
     await editor.openFile('stored.ipynb');
     const frame = await find(released.verdict);
-    const columns = Object.values<any>(released.tables.methods.columns).flatMap(({ title, detail }) => (detail ? [] : title));
+    const columns = Object.values<any>(released.tables.methods.columns).flatMap(({ title, detail }) =>
+      detail ? [] : title,
+    );
     expect(await frame.getByRole('table', { name: 'Methods' }).locator('thead th').allTextContents()).toEqual(columns);
     await press(/^Save .* as SVG$/);
     await editor.acceptPath(/\.svg$/, at('chart.svg'));

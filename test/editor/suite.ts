@@ -28,7 +28,9 @@ export function useEditor(prepare: () => { folder: string } & Record<string, unk
     /** Waits until the frame gives the answer of this report. */
     answers: ({ verdict }: { verdict: string }) =>
       expect
-        .poll(async () => figuresIn((await editor.frame.locator('.note.lead, .evidence li').allTextContents()).join(' ')))
+        .poll(async () =>
+          figuresIn((await editor.frame.locator('.note.lead, .evidence li').allTextContents()).join(' ')),
+        )
         .toBe(figuresIn(verdict)),
   };
   beforeAll(async () => {
@@ -46,7 +48,9 @@ export function useEditor(prepare: () => { folder: string } & Record<string, unk
 /** A report as a notebook stores it: with every object's keys sorted. */
 export function notebookOf(report: object): string {
   const sorted = (_: string, value: any) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
   const data = { 'application/vnd.fairset.report+json': report };
   const outputs = [{ output_type: 'display_data', metadata: {}, data }];
   const cells = [{ cell_type: 'code', id: 'c0', metadata: {}, execution_count: 1, source: ['report'], outputs }];

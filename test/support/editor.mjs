@@ -195,12 +195,10 @@ function workbench(page) {
     },
     /** The webview, custom editor or notebook output frame that shows `text` (string or RegExp). */
     findFrame: (text, { within = 'body' } = {}) =>
-      until(
-        async () => {
-          for (const frame of page.frames()) if ((await inView(frame)) && (await shows(frame, text, within))) return frame;
-        },
-        `a frame showing ${text}`,
-      ),
+      until(async () => {
+        for (const frame of page.frames())
+          if ((await inView(frame)) && (await shows(frame, text, within))) return frame;
+      }, `a frame showing ${text}`),
     screenshot: (file) => page.screenshot({ path: file }),
   };
   return editor;

@@ -83,7 +83,7 @@ function atOneK(report: Report, clusters: string): Sections {
     pairPicker(report),
     sideBySide(
       waterfall(listed('Signed parts', 'Difference in set size', parts), {
-        title: 'Where the difference comes from',
+        title: `Where the difference comes from, at K = ${clusters}`,
         note: gapNote('The three parts sum exactly to the gap of', step.pairGap),
         by: 'part',
         value: 'figure',

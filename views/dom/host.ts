@@ -4,6 +4,8 @@ import type { Report } from '../../engine/report/report.js';
 
 /** What the place that shows a view can do for it. A button that needs what is missing is not drawn. */
 export interface Host {
+  /** What the sections are of, for a saved chart to say. */
+  subject?: string;
   /** Saves a chart or a table. */
   save?: (name: string, bytes: Uint8Array) => void;
   /** The control of an option that a message names: what to call it, and how to go there. */
@@ -20,6 +22,8 @@ export interface Scene {
   host: Host;
   memory: Map<string, unknown>;
   redraw: () => void;
+  /** What the section being drawn is of, with the choices that lead to it. */
+  subject: () => string;
 }
 
 export function fileName(title: string, extension: string): string {

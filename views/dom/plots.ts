@@ -1,6 +1,5 @@
 import type { PlotlyHTMLElement } from 'plotly.js';
 import { type Canvas, type Chart, type Clicked, PAPER } from '../charts/chart.js';
-import { standalone } from '../charts/standalone.js';
 import { h } from './h.js';
 import type Plotly from './plotly.js';
 
@@ -17,16 +16,6 @@ let plotly: typeof Plotly | undefined;
 
 /** Plotly takes a while to start, so a page that is waiting for a report can ask for it early. */
 export const loadPlotly = async () => (plotly ??= (await import('./plotly.js')).default);
-
-export async function imageOf(chart: Chart, format: 'svg' | 'png'): Promise<Uint8Array> {
-  const figure = standalone(chart);
-  const { width = null, height = null } = figure.layout;
-  const url = await (await loadPlotly()).toImage(figure, { format, width, height, scale: format === 'png' ? 2 : 1 });
-  const content = url.slice(url.indexOf(',') + 1);
-  return format === 'svg'
-    ? new TextEncoder().encode(decodeURIComponent(content))
-    : Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-}
 
 /** The room and the theme that an element has now. Light text means a dark theme. */
 export function canvasOf(element: HTMLElement): Canvas {
