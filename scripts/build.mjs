@@ -50,6 +50,7 @@ const bundles = await Promise.all([
       kernel: 'engine/runtime/kernel/main.ts',
       'kernel-watchdog': 'engine/runtime/kernel/watchdog.ts',
       'table-thread': 'engine/tables/thread.ts',
+      'job-thread': 'engine/runtime/job-thread.ts',
     },
     external: ['plotly.js-dist-min'],
     // The AI SDK takes all of zod. Its own copy keeps that out of the chunk that every command loads.

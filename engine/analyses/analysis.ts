@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Threads } from '../core/jobs.js';
 import type { Progress } from '../core/progress.js';
 import type { AnalysisInfo } from '../core/request.js';
 import type { Needs } from '../inputs/needs.js';
@@ -9,6 +10,7 @@ import type { Inputs, Table } from '../tables/table.js';
 export interface Context {
   /** Tells of a step. It is also where a cancelled run ends, by throwing, so long work should call it often. */
   progress: (progress: Progress) => void;
+  threads?: Threads;
 }
 
 /** The files of one run. Each that is opened is recorded in the report. */

@@ -1,4 +1,5 @@
 import type { Matrix } from '../core/columns.js';
+import type { Threads } from '../core/jobs.js';
 import type { IntervalBatch, SetBatch } from './apply/apply.js';
 import type { EmptySets, Fitted, Rule } from './apply/calibration.js';
 import type { Scorer } from './apply/scorer.js';
@@ -54,6 +55,7 @@ export interface SetTraining extends Training {
   calibration: LabelledRows;
   /** Standardised, with a row for each row of the probabilities. */
   features?: Matrix;
+  threads?: Threads;
 }
 
 export interface SetMethod extends Method<SetTraining, SetSettings, SetBatch> {

@@ -15,6 +15,7 @@ import { openTable } from '../tables/open.js';
 import { inputVersion } from '../tables/parts.js';
 import type { Table } from '../tables/table.js';
 import { type Outcome, relocate } from './outcome.js';
+import { threadsOf } from './threads.js';
 
 export interface RunSettings extends Partial<Context> {
   /** Called with the absolute path of each file before it is read. It throws to refuse the file. */
@@ -80,7 +81,7 @@ export class Session {
       if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');
       settings.progress?.(step);
     };
-    const result = await analysis.run(inputs, options, { progress });
+    const result = await analysis.run(inputs, options, { progress, threads: threadsOf(this.threading.threads) });
     const recorded = await Promise.all(
       [...opened.values()]
         .sort((a, b) => Number(a.option > b.option) - Number(a.option < b.option))

@@ -18,9 +18,10 @@ export function streamKey(seed: number, purpose: string): number {
   return key;
 }
 
+export const bitsAt = (key: number, index: number): number => scramble(scramble(index) ^ key) >>> 0;
+
 /** Draw number `index` of a stream. */
-export const uniformAt = (key: number, index: number): number =>
-  ((scramble(scramble(index) ^ key) >>> 0) + 0.5) / 2 ** 32;
+export const uniformAt = (key: number, index: number): number => (bitsAt(key, index) + 0.5) / 2 ** 32;
 
 export function seededRandom(seed: number, purpose: string): Random {
   const key = streamKey(seed, purpose);

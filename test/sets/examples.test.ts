@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { classConditional } from '../../engine/conformal/methods/class-conditional.js';
 import { cheapestSize, eValue } from '../../engine/conformal/apply/e-values.js';
 import { labelWeightedThreshold } from '../../engine/conformal/methods/label-weighted.js';
-import { Neighbours } from '../../engine/conformal/methods/localized.js';
+import { localThresholds, neighboursOf } from '../../engine/conformal/methods/localized.js';
 import { backward } from '../../engine/conformal/methods/backward.js';
 import { labelRows } from '../../engine/conformal/rows.js';
 import { range } from '../../engine/stats/arrays.js';
@@ -105,8 +105,11 @@ it("finds backward's level by leaving one row out", () => {
 
 it('weighs neighbours, with the row itself at infinity', () => {
   const rows: any = { index: range(4), scores: Float64Array.of(1, 2, 3, 4) };
-  const neighbours = new Neighbours(rows, { values: Float64Array.of(0, 1, 2, 3), rows: 4, columns: 1 });
-  expect([0.4, 0.2].map((alpha) => neighbours.threshold([0.5], Float64Array.of(1), 1, alpha))).toEqual([3, Infinity]);
+  const neighbours = neighboursOf(rows, { values: Float64Array.of(0, 1, 2, 3), rows: 4, columns: 1 });
+  expect([0.4, 0.2].map((alpha) => localThresholds(neighbours, 1, alpha)([0.5], Float64Array.of(1)))).toEqual([
+    3,
+    Infinity,
+  ]);
 });
 
 it('clusters by weight', () => {

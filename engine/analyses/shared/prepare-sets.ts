@@ -1,5 +1,6 @@
 import { type Categorical, NO_LABEL } from '../../core/columns.js';
 import { type Finding, info } from '../../core/finding.js';
+import type { Threads } from '../../core/jobs.js';
 import { mention } from '../../core/mention.js';
 import { listOf, percent, quoted } from '../../core/words.js';
 import { hashKeys } from '../../conformal/apply/draws.js';
@@ -69,6 +70,7 @@ export interface Needs {
   sampling?: boolean;
   /** It tests on later rows. */
   time?: boolean;
+  threads?: Threads;
 }
 
 /** A key is read only where something draws, since a column of identifiers is slow to read. */
@@ -105,13 +107,13 @@ export async function prepareSets<Options extends SetOptions>(inputs: Inputs, gi
 export async function scoreSets<Options extends SetOptions>(
   predictions: ReadPredictions,
   given: Options,
-  { withFeatures, sampling }: Needs = {},
+  { withFeatures, sampling, threads }: Needs = {},
 ): Promise<Prepared<Options>> {
   const { probabilities, labels } = predictions;
   const options = { ...given, ...predictions.roles, penalty: given.penalty ?? DEFAULT_PENALTY[given.score] };
   if (sampling) options.folds = chooseFolds(predictions, (row) => labels[row] !== NO_LABEL, given.folds);
   const findings: Finding[] = [];
-  const data: Classified = { ...datasetOf(predictions), probabilities, labels };
+  const data: Classified = { ...datasetOf(predictions), probabilities, labels, threads };
   let features: CodedFeatures | undefined;
   if (withFeatures) {
     const { readFeatures } = await import('../../inputs/features.js');

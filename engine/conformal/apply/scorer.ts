@@ -1,8 +1,18 @@
 import type { Matrix } from '../../core/columns.js';
-import { streamKey, uniformAt } from '../../stats/random.js';
+import { bitsAt, streamKey } from '../../stats/random.js';
 import { type Draws, uniformOfHash } from './draws.js';
 import { OrderedRanking, Ranking } from './ranking.js';
 import { hinge, type ScoreFunction, scoreFunction, type ScoreSpec } from './scores.js';
+
+/** Softens or sharpens one row in place. */
+export function temper(row: Float64Array, temperature: number): void {
+  // Dividing by the largest first keeps a low temperature from turning the whole row to zero.
+  let largest = 0;
+  let total = 0;
+  for (let k = 0; k < row.length; k++) largest = Math.max(largest, row[k]);
+  for (let k = 0; k < row.length; k++) total += row[k] = Math.exp(Math.log(row[k] / largest) / temperature);
+  for (let k = 0; k < row.length; k++) row[k] /= total;
+}
 
 /**
  * Walks a row's labels in the order of their scores. Calibration and test rows both go through it, so a score and
@@ -46,13 +56,17 @@ export class Scorer {
     return new Scorer(this.probabilities, { ...this.spec, name: 'hinge', classShares: undefined }, this.seed);
   }
 
+  /** The 32 random bits behind a row's draw. */
+  hashOf(row: number): number {
+    return typeof this.draws === 'number' ? bitsAt(this.key, this.draws + row) : this.draws[row];
+  }
+
   open(row: number): void {
     this.point(row);
     this.ranking.open(this.values, this.offset);
     this.rank = 0;
     this.above = 0;
-    const { draws } = this;
-    this.u = typeof draws === 'number' ? uniformAt(this.key, draws + row) : uniformOfHash(draws[row]);
+    this.u = uniformOfHash(this.hashOf(row));
   }
 
   /** Steps to the next label and gives its score. Call it at most once for each class. */
@@ -106,15 +120,7 @@ export class Scorer {
   private adjust(row: number, adjusted: Float64Array): void {
     const { classes, spec, probabilities } = this;
     adjusted.set(probabilities.values.subarray(row * classes, (row + 1) * classes));
-    if (spec.temperature !== 1) {
-      // Dividing by the largest first keeps a low temperature from turning the whole row to zero.
-      let largest = 0;
-      let total = 0;
-      for (let k = 0; k < classes; k++) largest = Math.max(largest, adjusted[k]);
-      for (let k = 0; k < classes; k++)
-        total += adjusted[k] = Math.exp(Math.log(adjusted[k] / largest) / spec.temperature);
-      for (let k = 0; k < classes; k++) adjusted[k] /= total;
-    }
+    if (spec.temperature !== 1) temper(adjusted, spec.temperature);
     if (spec.classShares) for (let k = 0; k < classes; k++) adjusted[k] /= spec.classShares[k];
   }
 }

@@ -1,4 +1,5 @@
 import { type Matrix, NO_LABEL, Part } from '../../core/columns.js';
+import type { Threads } from '../../core/jobs.js';
 import { pick, pickCodes, sum, tally } from '../../stats/arrays.js';
 import { applySets, type SetBatch, type Sets } from '../apply/apply.js';
 import type { Rule } from '../apply/calibration.js';
@@ -21,6 +22,7 @@ export interface Classified extends Dataset {
   draws?: Draws;
   /** Standardised features, given the rows that may set their scale. */
   features?: (tuningRows: Int32Array) => Matrix;
+  threads?: Threads;
 }
 
 export interface ScoredSettings extends SetSettings, SplitSettings {
@@ -54,7 +56,7 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
     let spec = score.name === 'pas' ? { ...score, classShares: this.classShares() } : score;
     if (tune) {
       const tuning = { ...this.rowsOf(this.split.tuning), labels: pick(labels, this.split.tuning) };
-      spec = tuneScore(spec, tune, data, tuning, settings);
+      spec = tuneScore(new Scorer(probabilities, spec, seed, draws), tune, { ...data, tuning }, settings);
     }
     this.scorer = new Scorer(probabilities, spec, seed, draws);
     this.plainScorer = this.scorer.byProbability();
@@ -73,7 +75,7 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
     if (!training) {
       const labelled = (index: Int32Array) => labelRows(this.rowsOf(index), pickCodes(this.data.labels, index), scorer);
       const [tuning, calibration] = [labelled(split.tuning), labelled(split.calibration)];
-      training = { scorer, tuning, calibration, groupCount: this.data.groupCount };
+      training = { scorer, tuning, calibration, groupCount: this.data.groupCount, threads: this.data.threads };
       this.trainings.push({ tunes, training });
     }
     if (needsFeatures) training.features ??= this.data.features?.(split.tuning);
