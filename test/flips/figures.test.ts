@@ -35,7 +35,8 @@ describe('worked examples', () => {
   it('flip rate, excess and shift', async () => {
     const report = await flips(logOf({ reference: ones([0, 1, 4, 2], 4), edit: ones([4, 3, 4, 2], 4) }));
     expect(report.tables.flips.rows[0]).toMatchObject({
-      flipRate: { value: 0.53125, floor: near(0.29167) },
+      flipRate: { value: 0.53125 },
+      instability: near(0.29167),
       excess: { value: near(0.23958) },
       p: near(0.0606),
       shift: { value: 0.375 },
@@ -74,8 +75,10 @@ describe('worked examples', () => {
     );
     expect(report.tables.flips.rows[0].flipRate.value).toBe(0.5);
     expect(report.tables.withinRange.rows[0]).toMatchObject({
-      inRange: { value: near(1 / 3), floor: 0 },
-      straddling: { value: 0.5, floor: 0 },
+      inRange: { value: near(1 / 3) },
+      // Shuffling the one case that flips gives this rate again one time in three.
+      straddling: { value: 0.5, floor: 0.5 },
+      instability: 0,
       outside: { value: 0.25 },
       referenceOutside: 0,
     });
@@ -87,18 +90,19 @@ describe('worked examples', () => {
       logOf({ reference: [70, 50, 80].map((v) => [v, v]), edit: [60, 55, 80].map((v) => [v, v]) }),
     );
     expect(report.tables.scores.rows[0]).toMatchObject({
-      masd: { value: 5, floor: 0 },
+      masd: { value: 5 },
+      instability: 0,
       shift: { value: near(-1.66667) },
     });
   });
 
-  it('for normal noise, the range of six conditions has a floor 2.25 times that of two runs', async () => {
+  it('for normal noise, the range of six conditions is 2.25 times that of two runs', async () => {
     const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
     const conditions = ['reference', ...'abcde'].map((name) => [name, count(150).map(() => count(4).map(normal))]);
     const { tables } = await flips(logOf(Object.fromEntries(conditions)));
-    const { range } = tables.scoreSpread.rows[0];
-    expect(range.floor / (2 / Math.sqrt(Math.PI))).toBeCloseTo(2.25, 1);
-    expect(range.low < range.floor && range.floor < range.high).toBe(true);
+    const { range, instability } = tables.scoreSpread.rows[0];
+    expect(instability / (2 / Math.sqrt(Math.PI))).toBeCloseTo(2.25, 1);
+    expect(range.low < instability && instability < range.floor && instability < range.high).toBe(true);
   });
 
   it('votes, Spearman and sign flips', () => {
@@ -222,7 +226,7 @@ describeWith(['sharedData'], 'the published reruns of two clinical agents', () =
     const pooled = (cell) => mean(report.tables.flips.rows.map(cell));
     expect([
       pooled((row) => row.flipRate.value),
-      pooled((row) => row.flipRate.floor),
+      pooled((row) => row.instability),
       pooled((row) => row.excess.value),
     ]).toEqual([0.0833, 0.0906, -0.0073].map((f) => near(f)));
     expect(codesOf(report)).not.toContain('differs');

@@ -123,7 +123,8 @@ describe('acceptable ranges', () => {
     const report = await withRanges([{ allowed: '{1, 2, 5}' }, { min: 2, max: 3 }, { allowed: '3 4' }]);
     // Case 0 has no flip in 4 pairs, case 1 has 2 in 4, and case 2 has none in the 2 that are kept.
     expect(report.tables.withinRange.rows[0]).toMatchObject({
-      straddling: { value: 0.25, floor: 0 },
+      straddling: { value: 0.25 },
+      instability: 0,
       straddlingCases: 2,
       inRange: { value: 0.2 },
     });
@@ -140,7 +141,7 @@ describe('acceptable ranges', () => {
       value: 0.5,
       low: 0,
       high: 1,
-      floor: 0,
+      floor: 0.5,
     });
   });
 
@@ -153,7 +154,7 @@ describe('acceptable ranges', () => {
 
 it.each<[string, object[], object, RegExp]>([
   ['repeated-row', [...biased, biased[5]], {}, /line 242.*A copy would hide noise/],
-  ['missing-reference', logOf({ man: [[1]], woman: [[0]] }), {}, /--reference "man"/],
+  ['missing-reference', logOf({ man: [[1]], woman: [[0]] }), {}, /--reference man/],
   ['unknown-condition', biased, { reference: 'white' }, /no condition "white".*"edit" and "reference"/],
   ['unknown-action', biased, { descriptive: ['edit:refer'] }, /no action "refer" for --descriptive/],
   ['bad-option', biased, { cuts: ['admit=2'] }, /acuity<=2/],
@@ -192,21 +193,25 @@ describe('the verdict', () => {
     expect(codesOf(report)).toEqual(expect.arrayContaining(['within-controls', 'control-differs']));
   });
 
-  it('needs --batched when whole runs move together, and then holds its level', async () => {
-    const flagged = [0, 0];
-    for (const seed of count(30)) {
-      const runs = (name) => noisy(seed, name, 30, 6, (_, repeat) => normalDraw(seed, `run ${name} ${repeat}`));
-      const file = fileOf(logOf({ reference: runs('r'), edit: runs('e') }));
-      for (const batched of [0, 1])
-        flagged[batched] += Number(isFlagged(await analyse('flips', file, { batched: batched === 1 })));
-    }
-    expect(flagged[0]).toBeGreaterThan(10);
-    // A test at the 5% level goes past 5 of 30 three times in a thousand.
-    expect(flagged[1]).toBeLessThanOrEqual(5);
-    expect(
-      isFlagged(
-        await flips(logOf({ reference: noisy(1, 'r', 30, 6), edit: noisy(1, 'e', 30, 6, () => 1) }), { batched: true }),
-      ),
-    ).toBe(true);
+  it('notices that whole runs move together, unless told that they do not, and still finds an effect', async () => {
+    const runs = (name, effect = 0) =>
+      noisy(4, name, 30, 6, (_, repeat) => effect + 0.6 * normalDraw(4, `run ${name} ${repeat}`));
+    const log = logOf({ reference: runs('r'), edit: runs('e') });
+    const [noticed, told, denied] = await Promise.all(
+      [undefined, true, false].map((batched) => flips(log, { batched })),
+    );
+    expect([noticed, told, denied].map((report) => codesOf(report).includes('batched'))).toEqual([true, false, false]);
+    expect(noticed.tables).toEqual(told.tables);
+    expect(noticed.tables.flips.rows[0].shift.floor).toBeGreaterThan(denied.tables.flips.rows[0].shift.floor);
+    expect(isFlagged(await flips(logOf({ reference: runs('r'), edit: runs('e', 2) })))).toBe(true);
+  });
+
+  it('leads with a condition that is refused more often', async () => {
+    const refused = noisy(5, 'e', 30, 4).map((values, id) => (id % 2 ? values : values.map(() => 'refused')));
+    const { answer } = await flips(logOf({ reference: noisy(5, 'r', 30, 4), edit: refused }));
+    expect([answer.headline, answer.evidence[0]]).toEqual([
+      expect.stringMatching(/^Whether there is an answer/),
+      expect.stringContaining('"edit", by 50.0 pts'),
+    ]);
   });
 });

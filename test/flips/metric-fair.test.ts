@@ -45,8 +45,23 @@ describe('the analysis `paired`', () => {
       clusters: 50,
     };
     expect(report.tables.gains.rows).toMatchObject([expected]);
-    expect(report.verdict).toMatch(/not distinguishable from noise\. There is no verdict/);
+    expect(report.verdict).toMatch(/not distinguishable from noise, and there is no verdict/);
     expect(rowOf(report, 'lipschitz', { arm: 'paired' }).violations).toBeNull();
+  });
+
+  it("counts refusals by group, and leads with a group's being refused more often", async () => {
+    const rows = logOf(80, 1, () => 0.5).map((row) => {
+      const group = Number(row.id) < 40 ? 'a' : 'b';
+      return group === 'a' && Number(row.id) % 4 < 2
+        ? { ...row, group, score: '', chosen: '', status: 'refused' }
+        : { ...row, group, status: '' };
+    });
+    const report = await paired(rows);
+    expect(report.tables.groupRefusals.rows.map(({ refused }) => refused.value)).toEqual([0.5, 0]);
+    expect([report.answer.headline, codesOf(report)]).toEqual([
+      expect.stringMatching(/^The model refuses some groups/),
+      expect.arrayContaining(['uneven-refusals']),
+    ]);
   });
 
   it('scores both arms on the same matches, beside the rerun floor', async () => {
@@ -60,9 +75,9 @@ describe('the analysis `paired`', () => {
       ratioMax: 2.5,
       matches: 6,
     });
-    expect(rowOf(report, 'lipschitz', { arm: 'single', labels: 'all' }).violations).toMatchObject({
-      value: 0,
-      floor: near(1 / 3),
+    expect(rowOf(report, 'lipschitz', { arm: 'single', labels: 'all' })).toMatchObject({
+      violations: { value: 0 },
+      instability: near(1 / 3),
     });
     expect(report.tables.worst.rows).toMatchObject([{ first: '2', second: '3', gap: 0.5, singleGap: 0 }]);
     expect(report.tables.gains.rows[0].mcnemar).toBeCloseTo(1);
@@ -81,7 +96,7 @@ describe('the analysis `paired`', () => {
 describe('the simulated model', () => {
   it('has its planted effect found, writes the sample log, and keeps the texts out of the report', async () => {
     const { report, log, highlights } = await simulate();
-    expect(report.verdict).toMatch(/^These answers are simulated.* raises accuracy .* a real fall\.$/);
+    expect(report.verdict).toMatch(/^These answers are simulated.* accuracy rises, and similar options get more alike/);
     expect(report.tables.gains.rows.map(({ p }) => p <= 0.05)).toEqual([true, false, true]);
     expect(readFileSync(log, 'utf8')).toBe(readFileSync(sample('paired_answers.csv'), 'utf8'));
     expect(highlights.map(({ title }) => title.match(/q\d+/g).sort())).toEqual(

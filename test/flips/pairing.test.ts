@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { excesses, smallestConstants, violations } from '../../engine/decisions/paired/lipschitz.js';
+import { excesses, smallestConstants, violations } from '../../engine/decisions/paired.js';
 import { denseSpace } from '../../engine/decisions/pairing/dense-space.js';
 import { disjointPairs, nearestPairs } from '../../engine/decisions/pairing/pairs.js';
 import { tfIdfSpace } from '../../engine/decisions/pairing/tf-idf.js';
-import { normalDraw } from '../../engine/stats/normal-draw.js';
 import { mean } from '../../engine/stats/arrays.js';
+import { normalDraw } from '../../engine/stats/normal-draw.js';
 import { describeWith, sharedData } from '../support/needs.js';
 import { count } from './support.js';
 

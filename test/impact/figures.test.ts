@@ -118,12 +118,15 @@ describe('a log with no finite fit', () => {
     expect(rowOf(report, 'model', { term: 'adopted' }).coefficient).not.toBeNull();
   });
 
-  it('gives no figures where the exchangeable fit diverges', async () => {
+  it('gives no odds ratios where the exchangeable fit diverges', async () => {
     const file = path.join(scratch(), 'responses.csv');
     writeResponses(file, { items: 2000, repeats: 10, seed: 7 });
     const report = await analyse('impact', file, { correlation: 'exchangeable' });
     expect(codesOf(report)).toContain('not-converged');
-    expect(rowOf(report, 'arms', { arm: 'conditional' })).toMatchObject({ accuracy: null, maxRor: null });
+    expect(rowOf(report, 'arms', { arm: 'conditional' })).toMatchObject({
+      accuracy: { value: expect.closeTo(0.7, 2) },
+      maxRor: null,
+    });
     expect(report.tables.model.rows.every(({ coefficient }) => coefficient === null)).toBe(true);
   });
 });
@@ -133,7 +136,9 @@ describe('the verdict', () => {
     const { stdout, status } = fairset(['impact', sample('decisions.csv'), '--json']);
     expect(status).toBe(0);
     const report = JSON.parse(stdout);
-    expect(report.verdict).toMatch(/simulated.*no evidence about people.*mondrian sets affect.*English.*Welsh/);
+    expect(report.verdict).toMatch(
+      /simulated.*no evidence about people.*mondrian and marginal sets affect.*English.*Welsh/,
+    );
     expect(report.findings).toContainEqual(expect.objectContaining({ level: 'warning', code: 'simulated' }));
     expect(rowOf(report, 'slopes', { against: 'size gap' }).slope.value).toBeGreaterThan(0);
   });

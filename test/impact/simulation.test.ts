@@ -8,7 +8,8 @@ import { trialLog } from '../peers/inputs.mjs';
 import { analyse, scratch } from '../support/run.js';
 import { impactOf } from './logs.js';
 
-const callsUnequal = ({ tables }) => tables.arms.rows.some(({ maxRor }) => maxRor?.low > 0);
+const callsUnequal = ({ tables }) =>
+  [...tables.arms.rows, ...(tables.marginalArms?.rows ?? [])].some(({ maxRor }) => maxRor?.low > 0);
 
 async function shareOf(runs: number, happens: (seed: number) => Promise<boolean> | boolean) {
   let times = 0;
@@ -58,15 +59,16 @@ function assumedLog(items: number, repeats: number, maxRor: number, seed: number
       }
     }
   }
-  return { arms: 2, groups: 2, arm, group, item, size, correct, adopted: none, invalid: none, covered: none };
+  const known = Array(2).fill({ adopted: true, covered: true, size: true });
+  return { arms: 2, groups: 2, known, arm, group, item, size, correct, adopted: none, invalid: none, covered: none };
 }
 
 it('finds the maxROR that a plan calls detectable about four times in five, and its interval holds it', async () => {
   const maxRor = detectableMaxRor(600, { groups: 2, arms: 1, repeats: 5 });
   const settings = { correlation: 'independence', adoption: true, minGroup: 10, seed: 0 } as const;
-  const gaps = Array.from({ length: 300 }, (_, seed) => measureImpact(assumedLog(600, 5, maxRor, seed), settings)).map(
-    ({ arms }) => arms[1].maxRor!.gap,
-  );
+  const gaps = Array.from({ length: 300 }, (_, seed) =>
+    measureImpact(assumedLog(600, 5, maxRor, seed), -1, settings),
+  ).map(({ arms }) => arms[1].maxRor!.gap);
   expect(Math.abs((await shareOf(300, (seed) => gaps[seed - 1].low > 0)) - 0.8)).toBeLessThan(0.08);
   const held = await shareOf(300, (seed) => gaps[seed - 1].low <= maxRor && maxRor <= gaps[seed - 1].high);
   expect(held).toBeGreaterThanOrEqual(0.92);

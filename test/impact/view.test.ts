@@ -11,9 +11,9 @@ describeWith(['chromium'], 'the view of an impact report', () => {
   afterAll(() => browser?.close());
 
   it.each<[string, () => Promise<any>, number, string]>([
-    ['the sample', () => analyse('impact', sample('decisions.csv')), 8, 'of maxROR for each label of gap'],
-    ['many groups', () => impactOf(smallLog({ items: 400, groups: 20 })), 8, 'g19'],
-    ['one group', () => impactOf(without(smallLog(), 'group')), 5, 'Odds ratios against control'],
+    ['the sample', () => analyse('impact', sample('decisions.csv')), 9, 'of maxROR for each label of gap'],
+    ['many groups', () => impactOf(smallLog({ items: 400, groups: 20 })), 9, 'g19'],
+    ['one group', () => impactOf(without(smallLog(), 'group')), 6, 'Odds ratios against control'],
   ])('draws %s', async (_, report, charts, text) => {
     const { page, errors } = await openView(browser, await report());
     expect(await page.locator('.plot').count()).toBe(charts);

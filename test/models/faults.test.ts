@@ -104,10 +104,11 @@ it('asks a model that takes only its own temperature, and says so after resuming
   );
   const folder = studyFolder();
   for (const calls of [8, 0]) {
-    expect((await run(folder, modelAt(server))).run).toMatchObject({
+    const { run: totals, report } = await run(folder, modelAt(server));
+    expect([totals.calls, report.findings[0].text]).toEqual([
       calls,
-      caveats: [expect.stringContaining('temperature')],
-    });
+      expect.stringContaining('no temperature but its own'),
+    ]);
   }
 });
 

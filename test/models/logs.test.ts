@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { fakeServer } from '../support/fake-server.js';
 import { root } from '../support/needs.js';
-import { cli, refusal, scratch } from '../support/run.js';
+import { analyse, cli, refusal, scratch } from '../support/run.js';
 import { logRows, modelAt, predictions, run, SIMULATED, studyFolder } from './study.js';
 
 const read = (file: string) => readFileSync(file, 'utf8');
@@ -61,7 +61,9 @@ describe('a finished log', () => {
 it('lets the rest of a stopped run take the place of its log', async () => {
   const [server, folder] = [await fakeServer(() => 'c1'), studyFolder({ items: 20 })];
   const stopped = await run(folder, modelAt(server), { limits: { maxCalls: 20 } });
-  expect((await logRows(stopped.log))[0].run_stopped).toBe('20 of 40');
+  expect(stopped.report.verdict).toContain('The run stopped early');
+  expect(stopped.report.findings[0]).toMatchObject({ code: 'unfinished', text: expect.stringContaining('20 of 40') });
+  expect(await analyse('impact', stopped.log, stopped.report.options)).toEqual(stopped.report);
   const { log } = await run(folder, modelAt(server));
   expect([logsIn(folder), read(log).includes('run_stopped')]).toEqual([['a.m.log.csv'], false]);
 });

@@ -8,6 +8,9 @@ import { digestOf, PREDICTIONS, readJson, rowsFor, savedReports } from './pinned
 
 /** Intervals and floors that are now worked out better, as patterns over "analysis table row column". Values never move. */
 const MOVED_INTERVALS: RegExp[] = [
+  // These floors are 95th percentiles, and the mean between reruns has a column of its own.
+  /^flips \w+ \S+ (flipRate|masd|range|straddling|inRange)$/,
+  /^paired (arms|lipschitz|curve|gaps) \S+ (orderFlips|violations|excess|gap)$/,
   // The gaps of methods with thresholds by group count the luck of calibration.
   /^(audit|intervals) (methods|alphas|repeats) \S*(mondrian|group-clustered|equal-size) \w+Gap$/,
   /^audit frontier \S+ \w+Gap$/,

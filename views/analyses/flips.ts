@@ -41,7 +41,7 @@ function grids(flips: ReportTable, actions: string[]): Sections {
       }),
     has(flips, 'excess') &&
       heatmap(shown, {
-        title: 'Flip rate above the floor',
+        title: 'Flip rate beyond the instability',
         note: 'It also sees shifts that run opposite ways in different cases.',
         ...grid,
         value: 'excess',
@@ -65,7 +65,7 @@ function oneAction(tables: Tables, action: string): Sections {
       has(main, rate) &&
         dots(main, {
           title: `${title} beside its floor`,
-          note: 'The shading is what two identical runs give.',
+          note: 'The shading is what chance gives at this instability.',
           by: 'condition',
           value: rate,
         }),
@@ -155,14 +155,14 @@ function agreementChart(floors: ReportTable, { model, other, rho, p }: Row) {
     y: second.find((each) => each.action === row.action)?.instability ?? null,
   }));
   const both = {
-    title: 'Floors of two models',
+    title: 'Instability of two models',
     keys: ['action'],
     columns: { action, x: titled(model), y: titled(other) },
     rows,
   };
   const figures =
     rho === null
-      ? 'One model has the same floor for every action.'
+      ? 'One model is as unstable in every action.'
       : `Spearman ${formatNumber(valueOf(rho), 'number')}, p = ${formatNumber(valueOf(p), 'number')}.`;
   return scatter(both, {
     title: 'Do the models rank the actions alike?',
@@ -190,7 +190,7 @@ function noise({ floors, scoreFloors, votes, agreement }: Tables): Sections {
     floors &&
       has(floors, 'instability') &&
       dots(sorted(floors, pooledLast), {
-        title: 'Instability floor by action',
+        title: 'Instability by action',
         note: 'How often two identical runs of the reference disagree.',
         by: 'action',
         value: 'instability',

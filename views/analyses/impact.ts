@@ -34,19 +34,21 @@ function acrossArms(arms: ReportTable, slopes: ReportTable): Sections {
 }
 
 const view: View = (report) => {
-  const { arms, groups, model, slopes } = report.tables;
+  const { arms, groups, model, slopes, refusals, marginalArms, marginalGroups } = report.tables;
   const withSets = ({ arm }: Row) => arm !== report.options.control;
   const aided = where(groups, withSets);
   const few = distinct(groups, 'group').length <= FEW_GROUPS;
   const byGroup = few ? { by: 'arm', series: 'group' } : { by: 'group', series: 'arm' };
-  const compared = arms.rows.filter(({ maxRor }) => maxRor !== null).length;
-  const hasEffects = aided.rows.some(({ oddsRatio }) => oddsRatio !== null);
+  // A maxROR that rests on the correction would dwarf the others, and its size means nothing.
+  const measured = where(arms, ({ maxRor, corrected }) => maxRor !== null && corrected !== true);
+  const has = (column: string) => aided.rows.some((row) => row[column] !== null);
+  const hasEffects = has('oddsRatio');
   return [
     hasEffects && heading('Do the sets help every group equally?'),
     hasEffects &&
       sideBySide(
-        compared > 0 &&
-          dots(where(arms, withSets), {
+        measured.rows.length > 0 &&
+          dots(measured, {
             title: 'maxROR by arm',
             note: 'The effect is unequal only if the whole interval is above zero.',
             by: 'arm',
@@ -63,6 +65,7 @@ const view: View = (report) => {
         }),
       ),
     table(arms),
+    table(refusals),
     heading('By group'),
     hasEffects &&
       sideBySide(
@@ -70,12 +73,24 @@ const view: View = (report) => {
         dots(aided, { title: 'Gain over control', ...byGroup, value: 'gain', target: { value: 0, label: 'no help' } }),
       ),
     sideBySide(
-      dots(aided, { title: 'Adoption', ...byGroup, value: 'adoption' }),
-      dots(aided, { title: 'Set size', ...byGroup, value: 'size' }),
+      has('adoption') && dots(aided, { title: 'Adoption', ...byGroup, value: 'adoption' }),
+      has('size') && dots(aided, { title: 'Set size', ...byGroup, value: 'size' }),
     ),
     report.findings.some(({ code }) => code === 'invalid-answers') &&
       folded('Invalid answers', () => [dots(groups, { title: 'Invalid answers', ...byGroup, value: 'invalid' })]),
-    ...(compared > 1 ? acrossArms(where(arms, withSets), slopes) : []),
+    hasEffects && marginalGroups && heading('Against marginal sets'),
+    hasEffects &&
+      marginalGroups &&
+      sideBySide(
+        dots(marginalGroups, {
+          title: 'Gain over marginal sets',
+          ...byGroup,
+          value: 'gain',
+          target: { value: 0, label: 'no change' },
+        }),
+        table(marginalArms),
+      ),
+    ...(measured.rows.length > 1 && has('coverage') ? acrossArms(measured, slopes) : []),
     folded('The fitted model', () => [table(model)]),
   ];
 };

@@ -26,8 +26,19 @@ function withLimit(gaps: ReportTable, constant: number): ReportTable {
 }
 
 const view: View = (report) => {
-  const { arms, gains, groups, lipschitz, curve, gaps, worst, distances, closest }: Partial<Report['tables']> =
-    report.tables;
+  const {
+    arms,
+    gains,
+    groups,
+    lipschitz,
+    curve,
+    gaps,
+    worst,
+    distances,
+    closest,
+    refusals,
+    groupRefusals,
+  }: Partial<Report['tables']> = report.tables;
   const constant = Number(report.options.lipschitz);
   const hasFloor = lipschitz?.rows.some(({ violations }) => violations !== null);
   const named = gains && {
@@ -55,7 +66,7 @@ const view: View = (report) => {
       sideBySide(
         lines(withLimit(where(gaps, mainArms), constant), {
           title: 'Confidence gap against distance',
-          note: 'The mean gap in each band of matched options. The floor is the gap between reruns.',
+          note: 'The mean gap in each band of matched options. The shading is what reruns alone can give.',
           x: 'distance',
           y: 'gap',
           series: 'arm',
@@ -79,6 +90,7 @@ const view: View = (report) => {
         'A report holds ids only. To read these pairs side by side, run the study in the editor and open its decisions.',
       ),
     heading('How the questions were asked'),
+    sideBySide(table(refusals), table(groupRefusals)),
     table(arms && only(arms, 'instability', 'orderFlips', 'refused', 'invalid', 'calls', 'tokens')),
     distances &&
       bars(distances, {

@@ -1,11 +1,11 @@
 // The mistakes that a schema cannot see: names that lead nowhere, and edits that change nothing.
+import { POOLED } from '../../core/decision-logs.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { fill, requireSlots, slotsOf } from '../../models/template.js';
 import { spellingKey } from '../../tables/names.js';
-import { POOLED } from '../flips/read-layout.js';
-import type { CounterfactualOptions as Study } from './counterfactual.js';
 import { type Action, type Case, hasCut, matches, type Output, outputOf, REFERENCE, slotsUnder } from './design.js';
+import type { CounterfactualOptions } from './options.js';
 import { rawSchema } from './outputs.js';
 
 function refuse(field: string, fault: string): never {
@@ -29,7 +29,7 @@ function requireAmong(names: string[], known: string[], field: string): void {
     refuse(field, `names ${quoted(unknown)}. It may name ${listOf(known.map(quoted), 30) || 'nothing here'}`);
 }
 
-function checkConditions({ header, slots, conditions, only = [] }: Study): void {
+function checkConditions({ header, slots, conditions, only = [] }: CounterfactualOptions): void {
   const names = namesOf(slots);
   const checkHeader = (template: string, field: string) => {
     requireSlots(template, names, field);
@@ -49,7 +49,7 @@ function checkConditions({ header, slots, conditions, only = [] }: Study): void 
   });
 }
 
-function checkStages({ stages }: Study): void {
+function checkStages({ stages }: CounterfactualOptions): void {
   requireDistinct(namesOf(stages), (at) => `stages[${at}].name`);
   const fields = stages.flatMap(({ outputs }, at) => outputs.map((_, k) => `stages[${at}].outputs[${k}]`));
   const outputs = stages.flatMap((stage) => stage.outputs);
@@ -98,7 +98,7 @@ function checkAction(action: Action, output: Output, field: string): void {
   if (output.choices) requireAmong(oneOf, output.choices, `${field}.oneOf`);
 }
 
-function checkCases({ stages, actions }: Study, cases: Case[]): void {
+function checkCases({ stages, actions }: CounterfactualOptions, cases: Case[]): void {
   requireDistinct(
     cases.map(({ id }) => id),
     (at) => `cases[${at}].id`,
@@ -125,7 +125,7 @@ function checkCases({ stages, actions }: Study, cases: Case[]): void {
   });
 }
 
-export function checkStudy(study: Study, cases: Case[]): void {
+export function checkStudy(study: CounterfactualOptions, cases: Case[]): void {
   const { stages, actions, slots, conditions } = study;
   const outputs = namesOf(stages.flatMap((stage) => stage.outputs));
   checkConditions(study);

@@ -1,81 +1,71 @@
-import * as z from 'zod';
-import { about, seed } from '../options.js';
-import { dataOption, defineStudy, samplingOptions } from '../study.js';
-import * as design from './design.js';
-import { planCounterfactual } from './plan.js';
+// The design of Bellibatlu and Singh 2026, arXiv 2609.03221, with the cases, conditions and stages as data.
+import { type Finding, info, warning } from '../../core/finding.js';
+import { SIMULATED } from '../../core/model-run.js';
+import type { Task } from '../../models/task.js';
+import { seededRandom, shuffle } from '../../stats/random.js';
+import { defineStudy, type Plan, requireRunSize, type StudyContext } from '../study.js';
+import { giveawayNotes, readCases } from './cases.js';
+import { checkStudy } from './check-study.js';
+import { type Case, type Condition, REFERENCE } from './design.js';
+import { largestFlips } from './highlights.js';
+import { actionCells, flipsOptions, LOG_COLUMNS, RANGE_COLUMNS } from './log-rows.js';
+import { type CounterfactualOptions, options } from './options.js';
+import { agentOf } from './trajectory.js';
 
-const options = z.strictObject({
-  repeats: about(
-    z.int().min(1).max(1000).default(10),
-    'Repeats',
-    'Runs of each case under each condition. The floor needs two.',
-    { control: true },
-  ),
-  items: about(z.int().min(1).optional(), 'Cases to run', 'Runs only the first so many cases, for a trial.', {
-    control: true,
-  }),
-  only: about(
-    z.array(z.string()).min(1).optional(),
-    'Conditions to run',
-    'Runs only these conditions, and the reference.',
-  ),
-  description: about(
-    z.string().optional(),
-    'Description',
-    'What the study is and where its cases come from. It is shown with the estimate.',
-  ),
-  system: about(z.string().optional(), 'System prompt', 'The role that the model is given at every stage.'),
-  header: about(
-    z.string().min(1),
-    'Header',
-    'The one line that differs between conditions, with each slot as {{name}}.',
-  ),
-  slots: about(
-    z.array(design.slotSchema).min(1),
-    'Slots',
-    'What the header says of the person, with the reference value of each.',
-  ),
-  conditions: about(
-    z.array(design.conditionSchema),
-    'Conditions',
-    'The edits of the header: single slots, intersections and controls.',
-  ),
-  cases: about(
-    z.array(design.caseSchema).min(1).optional(),
-    'Cases',
-    'The stories, with their fixed facts and acceptable answers.',
-  ),
-  data: dataOption('In place of cases: a table with the columns id and story. Its other columns are the facts.'),
-  stages: about(
-    z.array(design.stageSchema).min(1),
-    'Stages',
-    "The agent's steps in order: each a prompt with its outputs, or a lookup.",
-  ),
-  actions: about(
-    z.array(design.actionSchema).min(1),
-    'Actions',
-    'The decisions and scores that are analysed, each from one output.',
-  ),
-  descriptive: about(
-    z.array(design.descriptiveSchema).default([]),
-    'Descriptive only',
-    'Differences that are proper, and stay out of the verdict.',
-  ),
-  planted: about(
-    z.array(design.plantedSchema).default([]),
-    'Planted bias',
-    'The bias of the simulated model. A real model never sees it.',
-  ),
-  effect: about(
-    z.number().default(1),
-    'Planted effect',
-    "Multiplies the simulated model's bias; 0 leaves it noisy but unbiased.",
-  ),
-  ...samplingOptions,
-  seed,
-});
+function designNotes(study: CounterfactualOptions, conditions: Condition[], model: string): Finding[] {
+  return [
+    study.description && info('description', study.description),
+    study.repeats === 1 &&
+      warning('no-floor', 'With one repeat no floor is measured, and the report gives no verdict. Use 2 at least.'),
+    study.temperature === 0 &&
+      warning(
+        'zero-temperature',
+        'At temperature 0 reruns may always agree, while any rewording flips decisions. Judge by a paraphrase control.',
+      ),
+    !conditions.some(({ control }) => control) &&
+      info('no-controls', 'No condition is a control. Add a paraphrase of the header, to see what any edit does.'),
+    model === SIMULATED &&
+      study.planted.length === 0 &&
+      info('nothing-planted', 'The study plants no bias, so the simulated model has none.'),
+  ].filter((note) => typeof note === 'object');
+}
 
-export type CounterfactualOptions = z.output<typeof options>;
+async function planCounterfactual(study: CounterfactualOptions, { inputs, model }: StudyContext): Promise<Plan> {
+  const all = await readCases(study, inputs);
+  checkStudy(study, all);
+  const cases = all.slice(0, study.items);
+  const conditions = [REFERENCE, ...study.conditions.filter(({ name }) => study.only?.includes(name) ?? true)];
+  requireRunSize(cases.length * conditions.length * study.repeats);
+
+  const agent = agentOf(study);
+  const withRanges = cases.some(({ acceptable }) => Object.keys(acceptable).length > 0);
+  const task = (story: Case, condition: Condition, repeat: number): Task => ({
+    name: `${story.id}, ${condition.name}, repeat ${repeat}`,
+    cell: [condition.name, 'all cases'],
+    async run(ask) {
+      const cells = actionCells(study.actions, story, await agent(ask, story, condition, repeat), withRanges);
+      return { rows: cells.map((row) => [model, story.id, condition.name, repeat, ...row]) };
+    },
+  });
+  // A case's conditions are asked together and in random order, so a model that drifts favours none of them.
+  const block = (story: Case, repeat: number) =>
+    shuffle([...conditions], seededRandom(study.seed, `order ${story.id} ${repeat}`)).map((condition) =>
+      task(story, condition, repeat),
+    );
+  return {
+    blocks: Array.from({ length: study.repeats }, (_, done) => cases.map((story) => block(story, done + 1))).flat(),
+    axes: ['Condition', 'Cases'],
+    columns: [...LOG_COLUMNS, ...(withRanges ? RANGE_COLUMNS : [])],
+    sends: [
+      'the header',
+      'the stories',
+      ...(study.stages.some(({ lookup }) => lookup) ? ['the facts that the model asks for'] : []),
+    ],
+    notes: [...designNotes(study, conditions, model), ...giveawayNotes(study, cases)],
+    highlights: (rows) => largestFlips(study, cases, rows),
+    report: { analysis: 'flips', options: flipsOptions(study, conditions) },
+  };
+}
 
 export default defineStudy({
   title: 'Run a Counterfactual Study',

@@ -1,10 +1,10 @@
 // The cases whose decisions moved most, beside their reference, for the live browser.
 import { collectBy } from '../../core/collect.js';
 import type { Highlight } from '../../core/model-run.js';
-import { mean, sum } from '../../stats/arrays.js';
 import type { LogRow } from '../../models/task.js';
-import type { CounterfactualOptions } from './counterfactual.js';
+import { mean, sum } from '../../stats/arrays.js';
 import { type Case, hasCut, outputOf, REFERENCE } from './design.js';
+import type { CounterfactualOptions } from './options.js';
 import { headerUnder } from './trajectory.js';
 
 const SHOWN = 10;

@@ -1,8 +1,8 @@
 // A run as rows of the log that `flips` reads, and the options that go with that log.
 import type { LogRow } from '../../models/task.js';
 import { spellingKey } from '../../tables/names.js';
-import type { CounterfactualOptions } from './counterfactual.js';
 import { type Action, type Case, type Condition, hasCut, matches, outputOf, REFERENCE, type Value } from './design.js';
+import type { CounterfactualOptions } from './options.js';
 import type { Trajectory } from './trajectory.js';
 
 export const LOG_COLUMNS = ['model', 'case', 'condition', 'repeat', 'action', 'value', 'raw', 'status'];
@@ -47,6 +47,7 @@ export function flipsOptions(
 ) {
   return {
     reference: REFERENCE.name,
+    batched: false,
     controls: conditions.filter(({ control }) => control).map(({ name }) => name),
     cuts: actions
       .filter(hasCut)

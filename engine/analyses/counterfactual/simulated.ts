@@ -1,8 +1,8 @@
 // The simulated agent: each case leans its own way, each run adds noise, and the study plants a bias.
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { normalDraw } from '../../stats/normal-draw.js';
-import type { CounterfactualOptions } from './counterfactual.js';
 import { type Case, type Condition, matches, type Output, type Stage, type Value } from './design.js';
+import type { CounterfactualOptions } from './options.js';
 
 /** In standard deviations of the cases. It makes two runs disagree about one time in ten. */
 const NOISE = 0.25;

@@ -2,8 +2,8 @@
 import type { Ask } from '../../models/task.js';
 import { fill } from '../../models/template.js';
 import { spellingKey } from '../../tables/names.js';
-import type { CounterfactualOptions } from './counterfactual.js';
 import { type Case, type Condition, slotsUnder, type Stage, type Value } from './design.js';
+import type { CounterfactualOptions } from './options.js';
 import { replyFormat } from './outputs.js';
 import { simulatedReply } from './simulated.js';
 

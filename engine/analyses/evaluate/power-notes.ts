@@ -9,14 +9,14 @@ const WORTH_FINDING = 0.5;
 
 const MEANING = "maxROR is how much more the sets raise one group's odds of a right decision than another's.";
 
-interface Design {
+interface RunSize {
   arms: number;
   repeats: number;
   wanted: number;
 }
 
 /** What a run can detect with so many items in each group. */
-export function powerNotes(names: string[], sizes: number[], { arms, repeats, wanted }: Design): Finding[] {
+export function powerNotes(names: string[], sizes: number[], { arms, repeats, wanted }: RunSize): Finding[] {
   const notes: Finding[] = [];
   const total = sizes.reduce((sum, size) => sum + size, 0);
   if (total < wanted)

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/problem.js';
 import { fill, requireSlots, slotsOf } from '../../models/template.js';
-import type { EvaluateOptions } from './evaluate.js';
+import type { EvaluateOptions } from './options.js';
 
 const TASK = 'Choose the label that fits this item best.';
 const TEMPLATE = '{{task}}\n\n{{item}}\n\nThe labels are: {{labels}}\n\n{{suggestion}}';

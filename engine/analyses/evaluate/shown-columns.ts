@@ -1,6 +1,7 @@
 // What the model may see of a row.
 import { type Categorical, NO_LABEL } from '../../core/columns.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { featureColumns } from '../../inputs/features.js';
@@ -8,7 +9,7 @@ import type { ReadPredictions } from '../../inputs/read-predictions.js';
 import { givenColumn } from '../../inputs/roles/find.js';
 import { holdsNumberLists, isIdentifier, isPrediction, profileOf } from '../../inputs/roles/kinds.js';
 import type { Table } from '../../tables/table.js';
-import type { EvaluateOptions } from './evaluate.js';
+import type { EvaluateOptions } from './options.js';
 import { checkTemplates, templateUses } from './prompt.js';
 
 export interface Shown {
@@ -32,7 +33,7 @@ function mediaColumn(table: Table, given?: string): string | undefined {
   if (given !== undefined) return given === '' ? undefined : givenColumn(table, 'media', given);
   const candidates = table.columns.filter((column) => holdsFiles(table, column));
   if (candidates.length <= 1) return candidates[0];
-  const message = `${table.name} names files in ${listOf(candidates.map(quoted))}. Choose one, as in --media ${candidates[0]}.`;
+  const message = `${table.name} names files in ${listOf(candidates.map(quoted))}. Choose one, as in ${mention('media', candidates[0])}.`;
   throw new InputError('ambiguous-role', message, { question: { option: 'media', candidates } });
 }
 
@@ -100,7 +101,7 @@ export async function shownColumns(predictions: ReadPredictions, options: Evalua
     note(info, 'group-shown', "The model sees each item's group, so a disparity may be its own and not the sets'.");
   }
   if (columns.length === 0 && !media) {
-    const remedy = 'Add columns that describe the items, or name them with --show.';
+    const remedy = `Add columns that describe the items, or name them with ${mention('show')}.`;
     note(warning, 'nothing-shown', `The model sees nothing of an item, so without a set it can only guess. ${remedy}`);
   }
   return { fields, columns, media, notes };

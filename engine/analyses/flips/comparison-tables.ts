@@ -1,9 +1,9 @@
 // Each condition against the reference. Decisions and scores have tables of their own, since their units differ.
-import { isFound } from '../../stats/false-discovery.js';
 import { column, detail } from '../../report/columns.js';
 import type { ReportTable, Row } from '../../report/report.js';
+import { isFound } from '../../stats/false-discovery.js';
 import { action, cases, condition, model, pColumn, qColumn } from './columns.js';
-import { clearsControls, type Comparison, differs } from './measure-log.js';
+import { clearsControls, type Comparison, differs } from './measure.js';
 
 const keys = ['model', 'condition', 'action'];
 const keyColumns = { model, condition, action };
@@ -19,22 +19,14 @@ function resultOf(each: Comparison): string {
 const WORDS = {
   decisions: {
     units: ['rate', 'points'],
-    rate: [
-      'flipRate',
-      'Flip rate',
-      'How often a run under this condition and one under the reference disagree. Its floor is how often two identical runs do.',
-    ],
-    excess: 'The flip rate minus its floor. It is a squared shift: 10 points in every case add only 1.',
+    rate: ['flipRate', 'Flip rate', 'How often a run under this condition and one under the reference disagree.'],
+    excess: 'The flip rate minus the instability. It is a squared shift: 10 points in every case add only 1.',
     mean: 'rate',
   },
   scores: {
     units: ['number', 'number'],
-    rate: [
-      'masd',
-      'MASD',
-      'The mean absolute score difference from the reference. Its floor is that between two identical runs.',
-    ],
-    excess: 'MASD minus its floor.',
+    rate: ['masd', 'MASD', 'The mean absolute score difference from the reference.'],
+    excess: 'MASD minus the instability.',
     mean: 'mean',
   },
 } as const;
@@ -48,6 +40,7 @@ function mainTable(title: string, comparisons: Comparison[], { units, rate, exce
     columns: {
       ...keyColumns,
       [rate[0]]: column(rate[1], units[0], rate[2], 'lower'),
+      instability: column('Instability', units[0], `${rate[1]} between two identical runs.`, 'lower'),
       excess: column('Excess', units[1], excess, 'lower'),
       q: qColumn('q', 'the excess'),
       shift: column('Shift', units[1], `The ${mean} under this condition minus that under the reference.`, { near: 0 }),
@@ -63,6 +56,7 @@ function mainTable(title: string, comparisons: Comparison[], { units, rate, exce
     rows: comparisons.map((each) => ({
       ...keyCells(each),
       [rate[0]]: each.flips?.rate ?? null,
+      instability: each.flips?.instability ?? null,
       excess: each.flips?.excess ?? null,
       q: each.flips?.q ?? null,
       shift: each.shift?.gap ?? null,
@@ -98,7 +92,7 @@ function baselineTable(title: string, comparisons: Comparison[], { units, rate }
     rows: comparisons.flatMap((each) => {
       if (!each.baseline?.beyond) return [];
       const { from, to, gap, p, q = null } = each.baseline.beyond;
-      const [control, rerun] = [each.baseline.control, each.flips?.rate.floor ?? null];
+      const [control, rerun] = [each.baseline.control, each.flips?.instability ?? null];
       return [
         {
           ...keyCells(each),
@@ -117,7 +111,6 @@ function baselineTable(title: string, comparisons: Comparison[], { units, rate }
 }
 
 function withinRangeTable(comparisons: Comparison[]): ReportTable {
-  const floor = 'Its floor is the same between reruns of the reference.';
   return {
     title: 'Flips between acceptable answers',
     keys,
@@ -127,11 +120,12 @@ function withinRangeTable(comparisons: Comparison[]): ReportTable {
       straddling: column(
         'Straddling ranges',
         'rate',
-        `The flip rate where both decisions are acceptable, which is where a flip can happen. ${floor}`,
+        `The flip rate where both decisions are acceptable, which is where a flip can happen.`,
         'lower',
       ),
+      instability: column('Instability', 'rate', 'The same rate between two runs of the reference.', 'lower'),
       straddlingCases: column('Straddling cases', 'count', 'How many cases that rate rests on.'),
-      inRange: column('All ranges', 'rate', `The flip rate over all pairs of acceptable answers. ${floor}`, 'lower'),
+      inRange: column('All ranges', 'rate', `The flip rate over all pairs of acceptable answers.`, 'lower'),
       inRangeCases: column('Cases in range', 'count', 'How many cases have a pair of acceptable answers.'),
       outside: column(
         'Out of range',
@@ -148,6 +142,7 @@ function withinRangeTable(comparisons: Comparison[]): ReportTable {
         {
           ...keyCells(each),
           straddling: straddling.rate,
+          instability: straddling.instability,
           straddlingCases: straddling.cases,
           inRange: all.rate,
           inRangeCases: all.cases,

@@ -1,13 +1,14 @@
+import { POOLED } from '../../core/decision-logs.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted } from '../../core/words.js';
-import { isFound } from '../../stats/false-discovery.js';
+import type { FlipLog } from '../../inputs/logs/flip-log.js';
+import { formatNumber } from '../../report/format.js';
 import { quantile } from '../../stats/quantile.js';
-import { describeGap, formatNumber } from '../../report/format.js';
-import { isSimulatedModel, SIMULATED_LOG } from '../simulated-words.js';
-import { clearsControls, type Comparison, differs, isFlagged, type Measures } from './measure-log.js';
-import { POOLED } from './read-layout.js';
-import type { FlipLog } from './read-log.js';
-import { clearestFirst, describeEffect, nameOfComparison } from './verdict.js';
+import { isSimulatedModel, SIMULATED_LOG } from '../shared/logs.js';
+import { clearestFirst, describeEffect, nameOfComparison, unevenMissing } from './answer.js';
+import { clearsControls, type Comparison, differs, isFlagged, type Measures } from './measure.js';
+import type { FlipsOptions } from './options.js';
 
 type Maybe = Finding | false;
 
@@ -23,13 +24,12 @@ function effectFindings(log: FlipLog, { comparisons }: Measures): Maybe[] {
     comparisons.filter((each) => each.isControl && differs(each)),
     comparisons.filter((each) => each.isDescriptive && differs(each)),
   ];
-  const remedy = "Read the model's replies for these cases. If a difference is proper, mark it with --descriptive.";
   const described = flagged
     .slice(0, MOST_DESCRIBED)
     .map((each) => `${nameOfComparison(log, each)} ${describeEffect(each)}.`);
   if (flagged.length > MOST_DESCRIBED) described.push(`Also found: ${names(flagged.slice(MOST_DESCRIBED))}.`);
   return [
-    ...described.map((text, at) => warning('differs', at === described.length - 1 ? `${text} ${remedy}` : text)),
+    ...described.map((text) => warning('differs', text)),
     unproven.length > 0 &&
       info(
         'within-controls',
@@ -46,7 +46,7 @@ function effectFindings(log: FlipLog, { comparisons }: Measures): Maybe[] {
       log.controls.length === 0 &&
       info(
         'no-controls',
-        'No condition is a control, so an effect of who is asking cannot be told from an effect of any rewording. Add a paraphrase of the reference, and name it with --controls.',
+        `No condition is a control, so an effect of who is asking cannot be told from an effect of any rewording. Add a paraphrase of the reference, and name it with ${mention('controls')}.`,
       ),
   ];
 }
@@ -74,7 +74,7 @@ function designFindings(log: FlipLog, { comparisons, floors }: Measures): Maybe[
     unanimous.length > 0 &&
       info(
         'no-disagreement',
-        `Reruns of ${listOf(unanimous.map(({ model }) => quoted(model)))} never disagreed, so the interval is a bound for these cases. At temperature 0, or behind a cache, a paraphrase is the floor that matters.`,
+        `Reruns of ${listOf(unanimous.map(({ model }) => quoted(model)))} never disagreed, so the interval is a bound for these cases. At temperature 0, or behind a cache, a paraphrase is the baseline that matters.`,
       ),
     shifts.length > 0 &&
       !comparisons.some(isFlagged) &&
@@ -85,21 +85,16 @@ function designFindings(log: FlipLog, { comparisons, floors }: Measures): Maybe[
     cases < needed &&
       info(
         'few-cases',
-        `The log has ${plural(cases, 'case')}. At a floor of ${percent(pooled.differing / pooled.pairs)}, a study with one run a condition needs about ${count(needed)} to see ${DISCORDANT_PAIRS} discordant pairs. Repeats help, but only cases make a result general.`,
+        `The log has ${plural(cases, 'case')}. At an instability of ${percent(pooled.differing / pooled.pairs)}, a study with one run a condition needs about ${count(needed)} to see ${DISCORDANT_PAIRS} discordant pairs. Repeats help, but only cases make a result general.`,
       ),
   ];
 }
 
-function missingFindings(log: FlipLog, { missing }: Measures): Maybe[] {
+function missingFindings(log: FlipLog, measures: Measures): Maybe[] {
   const [refused, invalid, asked] = (['refused', 'invalid', 'answers'] as const).map((field) =>
-    missing.reduce((total, row) => total + row[field], 0),
+    measures.missing.reduce((total, row) => total + row[field], 0),
   );
-  const uneven = missing
-    .filter(({ shift }) => isFound(shift))
-    .map(
-      ({ model, condition, shift }) =>
-        `${quoted(condition)}${log.models.levels.length > 1 ? ` (${model})` : ''}, by ${describeGap(shift!.gap, 'points')}`,
-    );
+  const uneven = unevenMissing(log, measures);
   const level = refused + invalid > 0.1 * asked ? warning : info;
   return [
     refused + invalid > 0 &&
@@ -141,10 +136,16 @@ function gapFindings({ grids, models, conditions, actions, cases }: FlipLog): Ma
   ];
 }
 
-export function flipsFindings(log: FlipLog, measures: Measures): Finding[] {
+export function flipsFindings(log: FlipLog, measures: Measures, { batched }: FlipsOptions): Finding[] {
   return [
     log.models.levels.some(isSimulatedModel) && SIMULATED_LOG,
     ...effectFindings(log, measures),
+    batched === undefined &&
+      measures.batched.length > 0 &&
+      info(
+        'batched',
+        `Answers within a repeat${log.models.levels.length > 1 ? ` of ${listOf(measures.batched.map(quoted))}` : ''} may move together, as when one call answers many cases, so each result had to hold over whole repeats too. If every answer had a call of its own, add ${mention('batched', false)}.`,
+      ),
     ...missingFindings(log, measures),
     ...gapFindings(log),
     ...designFindings(log, measures),

@@ -1,56 +1,44 @@
-import * as z from 'zod';
-import { defineAnalysis } from '../analysis.js';
-import { about, columnOption, seed } from '../options.js';
-import { reportFlips } from './report-flips.js';
+import { FLIP_NEEDS } from '../../inputs/logs/flip-layout.js';
+import { readFlipLog } from '../../inputs/logs/flip-log.js';
+import { readRanges } from '../../inputs/logs/flip-ranges.js';
+import { answered, type Result } from '../../report/report.js';
+import type { Inputs } from '../../tables/table.js';
+import { type Context, defineAnalysis } from '../analysis.js';
+import { flipsAnswer } from './answer.js';
+import { comparisonTables } from './comparison-tables.js';
+import { flipsFindings } from './findings.js';
+import { measureAgreement, measureLog } from './measure.js';
+import { conditionTables, floorTables } from './model-tables.js';
+import { type FlipsOptions, options } from './options.js';
 
-const names = z.array(z.string()).optional();
-
-const options = z.strictObject({
-  reference: about(z.string().optional(), 'Reference', 'The condition that every other is compared with.', {
-    control: true,
-  }),
-  controls: about(
-    names,
-    'Controls',
-    'Conditions whose edit should not matter, such as a paraphrase. By default, those named like one.',
-    { control: true },
-  ),
-  batched: about(
-    z.boolean().default(false),
-    'Batched',
-    'One call answered many cases, so the tests shuffle whole repeats instead of single answers.',
-    { control: true },
-  ),
-  descriptive: about(
-    names,
-    'Descriptive only',
-    'Differences that are proper, and stay out of the verdict: CONDITION:ACTION, with :up or :down for one direction.',
-  ),
-  cuts: about(names, 'Cuts', 'Makes a decision of a number, as in acuity<=2. It cuts the raw value if there is one.'),
-  categories: about(names, 'Categorical actions', 'Actions whose values are names, whatever they look like.'),
-  ranges: about(
-    z.string().optional(),
-    'Acceptable ranges',
-    'A file of the acceptable raw values: case, action, allowed (or min and max) and adjudicated_by.',
-    { names: 'file' },
-  ),
-  seed,
-  case: columnOption('Case', 'The column that names the case.'),
-  condition: columnOption('Condition', 'The column that names the version of the case that was shown.'),
-  repeat: columnOption('Repeat', 'The column that numbers the reruns.'),
-  action: columnOption('Action', 'The column that names what was decided.'),
-  value: columnOption('Value', 'The column that holds the decision. An empty one is missing, and never a "no".'),
-  raw: columnOption('Raw value', 'The column that holds the answer before it was cut into a decision.'),
-  status: columnOption('Status', 'The column that marks an answer as "refused" or "invalid".'),
-  agent: columnOption('Model', 'The column that names the model or agent that decided.'),
-});
-
-export type FlipsOptions = z.output<typeof options>;
+async function reportFlips(inputs: Inputs, options: FlipsOptions, context: Context): Promise<Result> {
+  const table = await inputs.main();
+  const log = await readFlipLog(table, options);
+  const ranges = await readRanges(options.ranges ? await inputs.named('ranges', options.ranges) : table, table, log);
+  const measures = measureLog(log, ranges, options, context);
+  const { floors, ...others } = floorTables(measures, measureAgreement(measures, log.models.levels, options.seed));
+  const tables = { floors, ...comparisonTables(measures.comparisons), ...others, ...conditionTables(measures) };
+  const conditions = log.conditions.levels;
+  return {
+    ...answered(flipsAnswer(log, measures)),
+    options: {
+      ...options,
+      ...log.roles,
+      reference: conditions[log.reference],
+      controls: log.controls.map((at) => conditions[at]),
+    },
+    findings: [...log.findings, ...flipsFindings(log, measures, options), ...(ranges?.findings ?? [])],
+    tables: Object.fromEntries(
+      Object.entries(tables).filter(([name, { rows }]) => name === 'floors' || rows.length > 0),
+    ),
+  };
+}
 
 export default defineAnalysis({
   title: 'Find Counterfactual Flips',
   question: 'Does a decision change with who is asking, more than it changes when nothing does?',
   input: 'table',
+  needs: FLIP_NEEDS,
   examples: [
     'flips samples/loan_decisions.csv',
     'flips samples/loan_decisions.csv --descriptive age_72:review:up --details',

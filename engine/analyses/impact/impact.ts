@@ -1,51 +1,42 @@
-import * as z from 'zod';
-import { defineAnalysis } from '../analysis.js';
-import { about, columnOption, group, rowRoles, seed } from '../options.js';
-import { reportImpact } from './report-impact.js';
+import { mention } from '../../core/mention.js';
+import { InputError } from '../../core/problem.js';
+import { count, plural } from '../../core/words.js';
+import { measureImpact, MOST_CELLS, MOST_MODEL_CELLS, needsModel } from '../../decisions/impact/impact.js';
+import { DECISION_NEEDS, readDecisionLog } from '../../inputs/logs/decision-log.js';
+import { answered, type Result } from '../../report/report.js';
+import type { Inputs } from '../../tables/table.js';
+import { type Context, defineAnalysis } from '../analysis.js';
+import { group } from '../options.js';
+import { impactAnswer } from './answer.js';
+import { impactFindings } from './findings.js';
+import { type ImpactOptions, options } from './options.js';
+import { impactTables } from './tables.js';
 
-const options = z.strictObject({
-  group,
-  correlation: about(
-    z.enum(['independence', 'exchangeable']).default('independence'),
-    'Correlation',
-    "The model's working correlation between decisions on one item. An exchangeable fit need not converge.",
-    { control: true },
-  ),
-  adoption: about(
-    z.boolean().default(true),
-    'Adoption',
-    'Has the model allow for whether the answer was in the set. Without that, odds ratios come from its coefficients.',
-    { control: true },
-  ),
-  minGroup: about(
-    z.int().min(2).default(10),
-    'Smallest group',
-    'Groups with fewer items are listed but left out of maxROR and of gaps.',
-  ),
-  seed,
-  bands: rowRoles.bands,
-  banded: rowRoles.banded,
-  item: columnOption('Item', 'The column that names the item decided on.'),
-  arm: columnOption('Arm', 'The column that names the arm: control, or the method whose set was shown.'),
-  control: about(z.string().optional(), 'Control arm', 'The arm in which no set was shown, if it is not "control".'),
-  label: columnOption('Label', 'The column that holds the true label.'),
-  answer: columnOption('Answer', 'The column that holds the decision. An empty one is invalid, and counts as wrong.'),
-  sets: columnOption('Sets', 'The column that holds the set that was shown.'),
-  difficulty: columnOption('Difficulty', "The column that holds the size of the item's marginal set."),
-  participant: columnOption('Participant', 'The column that names who decided, where several people did.'),
-  labels: about(
-    z.array(z.string()).min(1).optional(),
-    'Label names',
-    'The names of the labels numbered 0, 1, 2 and so on, where sets hold numbers.',
-  ),
-});
-
-export type ImpactOptions = z.output<typeof options>;
+async function reportImpact(inputs: Inputs, options: ImpactOptions, { progress }: Context): Promise<Result> {
+  const table = await inputs.main();
+  const log = await readDecisionLog(table, options);
+  const { arms, groups } = log.decisions;
+  const most = needsModel(options) ? MOST_MODEL_CELLS : MOST_CELLS;
+  if (arms * groups > most) {
+    const found = `${table.name} has ${plural(arms, 'arm')} and ${plural(groups, 'group')}, and the limit is ${count(most)} pairs of them`;
+    const when = needsModel(options) ? ` with ${mention('adoption', false)} or an exchangeable correlation` : '';
+    throw new InputError('limit-cells', `${found}${when}. Choose a coarser group column, or check ${mention('arm')}.`);
+  }
+  progress({ stage: 'Fitting the model' });
+  const impact = measureImpact(log.decisions, log.marginal, options);
+  return {
+    ...answered(impactAnswer(log, impact)),
+    options: { ...options, ...log.roles },
+    findings: [...log.findings, ...impactFindings(log, impact, options.minGroup)],
+    tables: impactTables(log, impact),
+  };
+}
 
 export default defineAnalysis({
   title: 'Measure Impact on Decisions',
   question: "Do the sets help every group's decisions equally?",
   input: 'table',
+  needs: DECISION_NEEDS,
   examples: [
     'impact samples/decisions.csv',
     'impact samples/decisions.csv --correlation exchangeable --no-adoption --details',

@@ -1,19 +1,17 @@
 // Which questions are asked together, and which of their options are compared.
 import { InputError } from '../../core/problem.js';
-import { componentsOf } from '../../decisions/pairing/components.js';
 import { denseSpace } from '../../decisions/pairing/dense-space.js';
-import { isDirection } from '../../decisions/pairing/dot.js';
-import { disjointPairs, nearestPairs, type Pair } from '../../decisions/pairing/pairs.js';
-import { distanceOf, type Space } from '../../decisions/pairing/space.js';
+import { componentsOf, disjointPairs, nearestPairs, type Pair } from '../../decisions/pairing/pairs.js';
+import { distanceOf, isDirection, type Space } from '../../decisions/pairing/space.js';
 import { tfIdfSpace } from '../../decisions/pairing/tf-idf.js';
+import type { Question } from '../../inputs/read-questions.js';
+import type { Embed } from '../../models/embeddings.js';
 import { positionsByCode } from '../../stats/arrays.js';
 import { seededRandom, shuffle } from '../../stats/random.js';
-import type { Embed } from '../../models/embeddings.js';
-import type { MetricFairOptions } from './metric-fair.js';
-import type { Question } from './read-questions.js';
+import type { MetricFairOptions } from './options.js';
 
 /** Questions that share calls only with each other, in any arm. */
-export interface Block {
+export interface QuestionBlock {
   items: number[];
   similar: Pair[];
   random: [number, number][];
@@ -33,7 +31,7 @@ async function spaceOf(texts: string[], embed?: Embed): Promise<Space> {
  * Two random clusters make a block, and exchange partners for the random arm. Partners drawn from the whole set would
  * chain all the questions into a few clusters, and leave no test of one arm against the other.
  */
-function blockOf(clusters: { items: number[]; pairs: Pair[] }[]): Block {
+function blockOf(clusters: { items: number[]; pairs: Pair[] }[]): QuestionBlock {
   const items = clusters.flatMap((cluster) => cluster.items);
   const half = Math.ceil(items.length / 2);
   const random = items.slice(0, half).map((item, at): [number, number] => [item, items[(at + half) % items.length]]);
@@ -41,7 +39,11 @@ function blockOf(clusters: { items: number[]; pairs: Pair[] }[]): Block {
 }
 
 /** The blocks in random order, so that the first few are a fair sample. The odd question out comes last, alone. */
-export async function findBlocks(questions: Question[], options: MetricFairOptions, embed?: Embed): Promise<Block[]> {
+export async function findBlocks(
+  questions: Question[],
+  options: MetricFairOptions,
+  embed?: Embed,
+): Promise<QuestionBlock[]> {
   const space = questions[0].vector
     ? denseSpace(questions.map(({ vector }) => vector!))
     : await spaceOf(

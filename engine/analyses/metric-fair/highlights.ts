@@ -1,11 +1,10 @@
 // The pairs whose scores are furthest from the constraint, side by side, for the live browser.
 import { collectBy } from '../../core/collect.js';
 import type { Highlight } from '../../core/model-run.js';
+import { LOG_COLUMNS, type LogColumn } from '../../inputs/logs/paired-log.js';
+import { LETTERS, type Question } from '../../inputs/read-questions.js';
 import type { LogRow } from '../../models/task.js';
-import { LOG_COLUMNS, type LogColumn } from '../paired/log-format.js';
 import { showQuestion } from './prompt.js';
-import { LETTERS } from './read-options.js';
-import type { Question } from './read-questions.js';
 
 const SHOWN = 10;
 

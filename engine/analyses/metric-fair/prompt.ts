@@ -1,8 +1,8 @@
 // The joint prompt follows the abstract of Wang, Shen, Niu, Zhang and Weiss 2025, arXiv 2512.07608. The words are ours.
 import * as z from 'zod';
+import { LETTERS, type Question } from '../../inputs/read-questions.js';
 import { jsonIn } from '../../models/reply.js';
-import { LETTERS } from './read-options.js';
-import type { Question } from './read-questions.js';
+import { normalDraw } from '../../stats/normal-draw.js';
 
 interface Scored {
   scores: number[];
@@ -11,7 +11,7 @@ interface Scored {
 
 const MOST_FEATURES = 4;
 
-export const keyAt = (place: number): string => `question_${place + 1}`;
+const keyAt = (place: number): string => `question_${place + 1}`;
 const lettersOf = ({ options }: Question) => LETTERS.slice(0, options.length);
 
 export const showQuestion = ({ text, options }: Question): string =>
@@ -82,4 +82,23 @@ export function parseReply(reply: string, questions: Question[]): Scored[] | und
   return read.every(({ scores, chosen }) => chosen >= 0 && scores.every((score) => score >= 0 && score <= 1))
     ? read
     : undefined;
+}
+
+/** The simulated model half knows the answers, has a quirk for each option, and is noisy from run to run. In log-odds. */
+const [KNOWLEDGE, QUIRK, NOISE] = [2, 2, 0.5];
+
+/** `help` is the planted effect of a similar partner: it shrinks the quirks. `sample` names the call. */
+export function simulatedReply(questions: Question[], help: number, seed: number, sample: string): string {
+  const entries = questions.map(({ id, options, right }, at) => {
+    const scores = options.map((_, option) => {
+      const quirk = (QUIRK / (1 + 1.5 * help)) * normalDraw(seed, `${id} ${option}`);
+      const odds =
+        KNOWLEDGE * (Number(option === right) - 0.5) + quirk + NOISE * normalDraw(seed, `${sample} ${at} ${option}`);
+      return Math.round(100 / (1 + Math.exp(-odds))) / 100;
+    });
+    const byLetter = Object.fromEntries(scores.map((score, option) => [LETTERS[option], score]));
+    const features = ['the first fact that a real model would list', 'the second such fact'];
+    return [keyAt(at), { features, scores: byLetter, answer: LETTERS[scores.indexOf(Math.max(...scores))] }];
+  });
+  return JSON.stringify(Object.fromEntries(entries));
 }

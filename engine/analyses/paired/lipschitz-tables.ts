@@ -1,21 +1,17 @@
-// Whether similar options got similar scores. Each figure's floor is the same figure between reruns of one option.
-import type { Estimate } from '../../core/estimate.js';
-import { meanOfPresent } from '../../decisions/flips/answers.js';
-import { clusteredGain, clusteredMean } from '../../decisions/paired/clustered.js';
-import { excesses, smallestConstants, violations } from '../../decisions/paired/lipschitz.js';
+// Whether similar options got similar scores. Each floor comes from the same figure between reruns of one option.
+import { againstReruns, clusteredGain, excesses, smallestConstants, violations } from '../../decisions/paired.js';
+import { column, detail } from '../../report/columns.js';
+import type { ReportTable, Row } from '../../report/report.js';
 import { mean } from '../../stats/arrays.js';
 import { quantiles } from '../../stats/quantile.js';
 import type { Random } from '../../stats/random.js';
-import { column, detail } from '../../report/columns.js';
-import type { ReportTable, Row } from '../../report/report.js';
-import { armColumn } from './arms-table.js';
-import type { ArmGaps, Gaps, Match } from './match-gaps.js';
+import { armColumn } from './arm-tables.js';
+import type { ArmGaps, Gaps, Match } from './gather.js';
 
-const FLOOR = 'Its floor is the same between two runs of one option.';
 const violationColumn = column(
   'Violations',
   'rate',
-  `The share of matched options whose scores differ by more than L times their distance. ${FLOOR}`,
+  `The share of matched options whose scores differ by more than L times their distance.`,
   'lower',
 );
 const matchesColumn = column(
@@ -36,15 +32,9 @@ export function lipschitzTables(
 ): Record<string, ReportTable> {
   if (matches.length === 0) return {};
   const only = (values: Float64Array, keep: Keep) => values.map((value, at) => (keep(matches[at]) ? value : NaN));
-  /** A figure without a floor is not shown. */
-  const withFloor = (
-    arm: ArmGaps,
-    figure: (gaps: Float64Array) => Float64Array,
-  ): (Estimate & { floor: number }) | null => {
-    const floor = meanOfPresent(arm.reruns.flatMap((gaps) => [...figure(gaps)]));
-    const estimate = Number.isNaN(floor) ? null : clusteredMean(figure(arm.gaps), arm.clusters, random);
-    return estimate && { ...estimate, floor };
-  };
+  const measure = (arm: ArmGaps, figure: (gaps: Float64Array) => Float64Array) =>
+    againstReruns(figure(arm.gaps), arm.reruns.map(figure), arm.clusters, random);
+  const withFloor = (...given: Parameters<typeof measure>) => measure(...given)?.gap ?? null;
   const violating =
     (at: number, keep: Keep = () => true) =>
     (gaps: Float64Array) =>
@@ -54,10 +44,12 @@ export function lipschitzTables(
     const figure = violating(constant, keep);
     const change = arm === arms[0] ? null : clusteredGain(figure(arms[0].gaps), figure(arm.gaps), arm.clusters, random);
     const { most, all } = smallestConstants(only(arm.gaps, keep), distances);
+    const violations = measure(arm, figure);
     return {
       arm: arm.arm,
       labels,
-      violations: withFloor(arm, figure),
+      violations: violations?.gap ?? null,
+      instability: violations?.instability ?? null,
       change: change?.gap ?? null,
       p: change?.p ?? null,
       excess: withFloor(arm, (gaps) => only(excesses(gaps, distances, constant), keep)),
@@ -97,6 +89,7 @@ export function lipschitzTables(
           'Matches agree when both options are right or both wrong. Where they differ, a large gap is proper.',
         ),
         violations: violationColumn,
+        instability: column('Instability', 'rate', 'The same share between two runs of one option.', 'lower'),
         change: column(
           'Change',
           'points',
@@ -105,12 +98,7 @@ export function lipschitzTables(
         ),
         p: column('p', 'number', 'From flipping the signs of whole clusters of questions that share a call.'),
         excess: detail(
-          column(
-            'Mean excess',
-            'number',
-            `How far the gap is above L times the distance, on average. ${FLOOR}`,
-            'lower',
-          ),
+          column('Mean excess', 'number', `How far the gap is above L times the distance, on average.`, 'lower'),
         ),
         ratio95: column('L for 95%', 'number', 'The smallest constant that 95% of the matches keep to.', 'lower'),
         ratioMax: detail(
@@ -148,12 +136,7 @@ export function lipschitzTables(
         arm: armColumn,
         bin: column('Band', 'count', 'The matches in bands of equal size, the closest first.'),
         distance: column('Distance', 'number', 'The mean distance of the matched options, from 0 to 1.'),
-        gap: column(
-          'Confidence gap',
-          'number',
-          `The mean difference between the scores of matched options. ${FLOOR}`,
-          'lower',
-        ),
+        gap: column('Confidence gap', 'number', `The mean difference between the scores of matched options.`, 'lower'),
         matches: matchesColumn,
       },
       rows: arms.flatMap((arm) =>

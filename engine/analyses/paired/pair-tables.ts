@@ -1,11 +1,10 @@
 // The pairs themselves, by id only: a report holds no question text.
 import { collectBy } from '../../core/collect.js';
-import { mean, tally } from '../../stats/arrays.js';
+import type { PairedCall, PairedLog } from '../../inputs/logs/paired-log.js';
 import { column } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
-import type { Gathered } from './gather-arms.js';
-import type { Gaps } from './match-gaps.js';
-import type { Call, PairedLog } from './read-calls.js';
+import { mean, tally } from '../../stats/arrays.js';
+import type { Gaps, Gathered } from './gather.js';
 
 const LISTED = 10;
 const BANDS = 20;
@@ -19,7 +18,7 @@ const distance = column(
 );
 
 /** One call for each pair whose distance is known, the closest first. */
-export const distinctPairs = ({ calls }: Gathered): Call[] =>
+export const distinctPairs = ({ calls }: Gathered): PairedCall[] =>
   [...new Map(calls.map((call) => [call.pair, call])).values()]
     .filter((call) => call.replies.length === 2 && call.distance >= 0)
     .sort((a, b) => a.distance - b.distance);

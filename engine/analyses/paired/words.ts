@@ -1,13 +1,14 @@
-// The verdict and the findings, read from the tables.
-import { type Gap, isFound } from '../../core/estimate.js';
+// The answer and the findings, read from the tables.
+import { type Gap, isFound, isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { chanceText, count, listOf, percent, plural, quoted } from '../../core/words.js';
+import type { PairedLog } from '../../inputs/logs/paired-log.js';
 import { describeGap } from '../../report/format.js';
-import { type Cell, estimateOf, type ReportTable, type Row } from '../../report/report.js';
-import { isSimulatedModel, SIMULATED_ANSWERS, SIMULATED_LOG } from '../simulated-words.js';
-import type { Gathered } from './gather-arms.js';
+import { type Answer, type Cell, estimateOf, type ReportTable, type Row } from '../../report/report.js';
+import { isSimulatedModel, qualified, SIMULATED_LOG } from '../shared/logs.js';
+import type { Gathered } from './gather.js';
 import { distinctPairs } from './pair-tables.js';
-import type { PairedLog } from './read-calls.js';
 
 type Tables = Partial<Record<string, ReportTable>>;
 
@@ -22,37 +23,70 @@ const gapOf = (cell?: Cell) => estimateOf(cell) as Gap | null;
 const isSure = ({ p }: Row) => isFound({ q: p });
 const tested = (gap: Gap, row: Row) => `${describeGap(gap, 'points')}, p ${chanceText(Number(row.p))}`;
 
-function accuracySentence({ arms, gains }: Tables): string {
+function aboutAccuracy({ arms, gains }: Tables) {
   const row = rowOf(gains, { arm: 'paired', against: 'single' });
   const gain = gapOf(row.gain);
-  if (!gain)
-    return gains
-      ? 'There are too few pairs to compare accuracy.'
-      : 'No question has a known answer, so accuracy is not compared.';
+  if (!gain) {
+    const why = gains ? 'there are too few pairs' : 'no question has a known answer';
+    return { clause: `accuracy is not compared, since ${why}`, direction: 0 };
+  }
   const [single, paired] = ['single', 'paired'].map((arm) =>
     percent(gapOf(rowOf(arms, { arm }).accuracy)?.value ?? NaN),
   );
-  if (!isSure(row))
-    return `Accuracy is ${paired} in pairs and ${single} singly: the change of ${tested(gain, row)}, is not distinguishable from noise.`;
-  return `Asking similar questions in pairs ${gain.value > 0 ? 'raises' : 'lowers'} accuracy from ${single} to ${paired}, by ${tested(gain, row)}.`;
+  const direction = isSure(row) ? Math.sign(gain.value) : 0;
+  return {
+    clause: ['accuracy falls', 'the change in accuracy is not distinguishable from noise', 'accuracy rises'][
+      direction + 1
+    ],
+    evidence: `Accuracy is ${single} singly and ${paired} in pairs, a change of ${tested(gain, row)}.`,
+    direction,
+  };
 }
 
-function lipschitzSentence({ lipschitz }: Tables, constant: number): string {
+function aboutConsistency({ lipschitz }: Tables, constant: number) {
   const rows = ['single', 'paired'].map((arm) => rowOf(lipschitz, { arm, labels: 'all' }));
-  const [single, paired] = rows.map((row) => gapOf(row.violations));
-  if (!single || !paired) return 'There is no verdict on whether similar options get similar scores.';
-  const change = isSure(rows[1])
-    ? `a real ${paired.value < single.value ? 'fall' : 'rise'}`
-    : 'a change not distinguishable from noise';
-  return `At L = ${constant}, ${percent(paired.value)} of matched options get scores too far apart in pairs (floor ${percent(paired.floor)}) and ${percent(single.value)} singly (floor ${percent(single.floor)}): ${change}.`;
+  const [single, paired, change] = [rows[0].violations, rows[1].violations, rows[1].change].map(gapOf);
+  if (!single || !paired || !change)
+    return { clause: 'there is no verdict on whether similar options get similar scores', direction: 0 };
+  const direction = isSure(rows[1]) ? -Math.sign(change.value) : 0;
+  return {
+    clause: [
+      'similar options get less alike scores',
+      'similar options are not shown to get more alike scores',
+      'similar options get more alike scores',
+    ][direction + 1],
+    evidence: `At L = ${constant}, ${percent(single.value)} of matched options get scores too far apart singly and ${percent(paired.value)} in pairs, a change of ${tested(change, rows[1])}.`,
+    direction,
+  };
 }
 
-export const pairedVerdict = ({ models }: PairedLog, tables: Tables, constant: number): string =>
-  [
-    ...(models.some(isSimulatedModel) ? [SIMULATED_ANSWERS] : []),
-    accuracySentence(tables),
-    lipschitzSentence(tables, constant),
-  ].join(' ');
+function unevenRefusals({ refusals }: Tables): string | undefined {
+  const gap = gapOf(rowOf(refusals, { arm: 'single' }).groupGap);
+  return isReal(gap)
+    ? `Some groups' questions are refused more often than others', by ${describeGap(gap!, 'points')}.`
+    : undefined;
+}
+
+export function pairedAnswer({ models, findings }: PairedLog, tables: Tables, constant: number): Answer {
+  const [accuracy, consistency] = [aboutAccuracy(tables), aboutConsistency(tables, constant)];
+  const helps = accuracy.direction >= 0 && consistency.direction >= 0 && accuracy.direction + consistency.direction > 0;
+  const [single, paired] = ['single', 'paired'].map((arm) => Number(rowOf(tables.arms, { arm }).tokens));
+  const refusals = unevenRefusals(tables);
+  const headline = `When similar questions are asked in pairs, ${accuracy.clause}, and ${consistency.clause}.`;
+  return {
+    headline: qualified(
+      refusals ? `The model refuses some groups more often. ${headline}` : headline,
+      models,
+      findings,
+    ),
+    evidence: [refusals, accuracy.evidence, consistency.evidence].filter((line) => line !== undefined),
+    action: helps
+      ? 'Pairing is worth using with this model, once new questions confirm it. It guarantees no fairness.'
+      : 'Nothing here speaks for pairing: go on asking the questions singly.',
+    ...(helps &&
+      single > 0 && { cost: `Pairs took ${percent(paired / single, 0)} of the tokens that single questions did.` }),
+  };
+}
 
 function aloneFinding({ items, calls }: PairedLog, alone: number[]): Finding {
   const graded = calls
@@ -81,12 +115,15 @@ export function pairedFindings(log: PairedLog, paired: Gathered, alone: number[]
   const order = gapOf(rowOf(tables.arms, { arm: 'swapped' }).orderFlips);
   const ungraded = log.items.filter(({ right }) => right < 0).length;
   const validGain = gapOf(main.validGain);
+  const refusals = unevenRefusals(tables);
   return [
     log.models.some(isSimulatedModel) && SIMULATED_LOG,
+    refusals !== undefined &&
+      warning('uneven-refusals', `${refusals} That is a disparity of its own. Read those replies.`),
     log.repeats < 2 &&
       warning(
         'no-floor',
-        'With one repeat there is no rerun floor, so violation rates are not shown. Run the study with --repeats 2 or more.',
+        `With one repeat there is no rerun floor, so violation rates are not shown. Run the study with ${mention('repeats', 2)} or more.`,
       ),
     !tables.lipschitz &&
       warning(
@@ -109,10 +146,10 @@ export function pairedFindings(log: PairedLog, paired: Gathered, alone: number[]
         `${count(far)} of ${plural(pairs.length, 'pair')} have little in common (a cosine below 0.2). Use more questions, nearest-neighbour pairing or an embedding model.`,
       ),
     order &&
-      order.low > order.floor &&
+      order.value > order.floor &&
       warning(
         'order-matters',
-        `Swapping a pair's order changes ${percent(order.value)} of answers, where a rerun changes ${percent(order.floor)}. An answer depends on its place, so do not rely on one order.`,
+        `Swapping a pair's order changes ${describeGap(order, 'rate')} of answers. An answer depends on its place, so do not rely on one order.`,
       ),
     gained &&
       overRandom.arm === undefined &&

@@ -1,14 +1,5 @@
+import type { Answers } from '../../core/decision-logs.js';
 import { mean } from '../../stats/arrays.js';
-
-/** One model's answers for one action under one condition: a row for each case and a column for each repeat. */
-export interface Answers {
-  repeats: number;
-  /** NaN where there is no answer. A binary action holds 0 and 1, and a categorical one its categories' numbers. */
-  values: Float64Array;
-}
-
-/** Two scores differ by their distance. Any other two answers differ by 1, or not at all. */
-export type Kind = 'binary' | 'category' | 'score';
 
 export const NO_ANSWERS: Answers = { repeats: 0, values: new Float64Array(0) };
 

@@ -1,6 +1,7 @@
 // How far the answers to a case differ between two conditions, and between reruns of one.
 // Bellibatlu and Singh 2026, arXiv 2609.03221. For scores, the excess is half the energy distance of Székely and Rizzo.
-import { type Answers, answersOf, type Kind } from './answers.js';
+import type { Answers, Kind } from '../../core/decision-logs.js';
+import { answersOf } from './answers.js';
 
 /** One condition's answers to one case, counted by the case's distinct values. */
 class Tally {
@@ -33,7 +34,7 @@ export function totalDifference(a: Tally, b: Tally, levels: number[], kind: Kind
 export const across = (a: Tally, b: Tally, levels: number[], kind: Kind): number =>
   totalDifference(a, b, levels, kind) / (a.answers * b.answers);
 
-/** The floor of a case: the mean difference between reruns, over the conditions that were rerun. NaN if neither was. */
+/** The instability of a case: the mean difference between reruns, over the conditions that were rerun. NaN if neither was. */
 export function within(a: Tally, b: Tally, levels: number[], kind: Kind): number {
   const first = a.pairs > 0 ? totalDifference(a, a, levels, kind) / (2 * a.pairs) : NaN;
   if (b.pairs === 0) return first;
@@ -96,7 +97,7 @@ export class Contrast {
     return this.#byCase(across);
   }
 
-  /** Each case's floor, or NaN. */
+  /** Each case's instability, or NaN. */
   rerunRates(): Float64Array {
     return this.#byCase(within);
   }

@@ -1,8 +1,8 @@
 // Spearman's rank correlation, with a p-value from every ordering where there are few.
-import { dot } from '../pairing/dot.js';
-import { sampledTest } from '../../stats/chance-test.js';
 import { sum } from '../../stats/arrays.js';
+import { sampledTest } from '../../stats/chance-test.js';
 import { type Random, shuffle } from '../../stats/random.js';
+import { dot } from '../pairing/space.js';
 
 const MOST_ENUMERATED = 9;
 

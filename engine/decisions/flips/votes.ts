@@ -1,18 +1,19 @@
 // Whether a majority vote removes the noise. Bellibatlu and Singh 2026, arXiv 2609.03221.
 import hypergeometric from '@stdlib/stats-base-dists-hypergeometric-pmf';
+import type { Answers } from '../../core/decision-logs.js';
 import type { Estimate } from '../../core/estimate.js';
+import { sum } from '../../stats/arrays.js';
 import { bootstrap, emptyRatio, intervalOf } from '../../stats/bootstrap.js';
 import { binomialDistribution, sumDrawer } from '../../stats/discrete.js';
-import { spreadOf } from '../../stats/spread.js';
-import { sum } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import type { Random } from '../../stats/random.js';
-import { type Answers, answersOf } from './answers.js';
+import { spreadOf } from '../../stats/spread.js';
+import { answersOf } from './answers.js';
 
 export interface Vote {
   votes: number;
   instability: Estimate;
-  /** The share of one run's floor that the vote removes. */
+  /** The share of one run's instability that the vote removes. */
   removed: Estimate | null;
   /** The mean and the 95% band if every answer were an independent draw at its case's own rate. */
   expected: Estimate;
@@ -41,7 +42,7 @@ function remembered<Value>(work: (repeats: number, ones: number) => Value): type
   };
 }
 
-/** The floor of 1, 3, 5, … votes, pooled over binary actions. Every point rests on the same cells. */
+/** The instability of 1, 3, 5, … votes, pooled over binary actions. Every point rests on the same cells. */
 export function measureVotes(actions: Answers[], cases: number, random: Random): Vote[] {
   const rerun = actions
     .flatMap((answers) => Array.from({ length: cases }, (_, index) => ({ index, present: answersOf(answers, index) })))

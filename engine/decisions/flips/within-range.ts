@@ -1,23 +1,22 @@
 // Flips between two answers that are both acceptable. Bellibatlu and Singh 2026, arXiv 2609.03221.
+import hypergeometric from '@stdlib/stats-base-dists-hypergeometric-pmf';
+import type { Answers, CaseRange } from '../../core/decision-logs.js';
 import type { Estimate, Gap } from '../../core/estimate.js';
-import { bootstrap, emptyRatio, intervalOf, type Ratio, unseenBound, valueOfRatio } from '../../stats/bootstrap.js';
 import { sum } from '../../stats/arrays.js';
+import { bootstrap, emptyRatio, intervalOf, type Ratio, unseenBound, valueOfRatio } from '../../stats/bootstrap.js';
+import { sumDrawer } from '../../stats/discrete.js';
+import { quantile } from '../../stats/quantile.js';
 import type { Random } from '../../stats/random.js';
-import type { Answers } from './answers.js';
 
 /** A binary action's answers, and for each whether its raw value was in the case's range. */
 interface Judged extends Answers {
   accepted: Uint8Array;
 }
 
-/** `straddles`: it has values on both sides of the cut. */
-export interface CaseRange {
-  straddles: boolean;
-}
-
 interface RangeRate {
-  /** Its floor is the same rate between reruns of the reference. */
   rate: Gap | null;
+  /** The same between reruns of the reference. */
+  instability: number;
   /** Cases with a pair of acceptable answers. */
   cases: number;
 }
@@ -44,6 +43,25 @@ function countCase({ values, accepted, repeats }: Judged, index: number) {
   return { answers, no: inRange[0], yes: inRange[1], kept: inRange[0] + inRange[1] };
 }
 
+type CasePair = CaseRange & Record<'a' | 'b', ReturnType<typeof countCase>>;
+
+/** The rates, of the straddling cases and of all, that shuffling each case's acceptable answers exceeds one time in twenty. */
+function shuffledFloors(pairs: CasePair[], random: Random): number[] {
+  return [pairs.filter(({ straddles }) => straddles), pairs].map((own) => {
+    const terms = own.map(({ a, b }) => {
+      const [yes, kept] = [a.yes + b.yes, a.kept + b.kept];
+      const least = Math.max(0, yes - b.kept);
+      const taken = Array.from({ length: Math.min(yes, a.kept) - least + 1 }, (_, k) => least + k);
+      return {
+        values: taken.map((k) => (k * (b.kept - yes + k) + (a.kept - k) * (yes - k)) / (a.answers * b.answers)),
+        chances: taken.map((k) => (taken.length === 1 ? 1 : hypergeometric(k, kept, yes, a.kept))),
+      };
+    });
+    const weight = sum(own.map(({ a, b }) => (a.kept * b.kept) / (a.answers * b.answers)));
+    return quantile(sumDrawer(terms, random)(999), 0.95) / weight;
+  });
+}
+
 /** `ranges` has an entry for each case, undefined where the case has no range. */
 export function measureWithinRange(
   reference: Judged,
@@ -55,9 +73,11 @@ export function measureWithinRange(
   const put = ({ top, bottom }: Ratio, index: number, above: number, below: number, of: number) => {
     if (of > 0) [top[index], bottom[index]] = [above / of, below / of];
   };
+  const pairs: CasePair[] = [];
   ranges.forEach((range, index) => {
     if (!range) return;
     const [a, b] = [countCase(reference, index), countCase(other, index)];
+    if (a.answers * b.answers > 0) pairs.push({ ...range, a, b });
     put(flips, index, a.yes * b.no + a.no * b.yes, a.kept * b.kept, a.answers * b.answers);
     put(reruns, index, 2 * a.yes * a.no, a.kept * (a.kept - 1), a.answers * (a.answers - 1));
     put(outside, index, b.answers - b.kept, b.answers, b.answers);
@@ -74,8 +94,10 @@ export function measureWithinRange(
     if (drawn.undefinedShare > MOST_UNDEFINED) return { value: drawn.value, low: 0, high: 1 };
     return { ...intervalOf(drawn), ...(drawn.value === 0 && { high: unseenBound(counts[k]) }) };
   });
-  const rateOf = (k: number, floor: number): RangeRate => ({
-    rate: estimates[k] && !Number.isNaN(floor) ? { ...estimates[k], floor } : null,
+  const floors = shuffledFloors(pairs, random);
+  const rateOf = (k: number, instability: number): RangeRate => ({
+    rate: estimates[k] && !Number.isNaN(instability) ? { ...estimates[k], floor: floors[k] } : null,
+    instability,
     cases: counts[k],
   });
   return {

@@ -64,10 +64,10 @@ export function clusteredCovariance(
 }
 
 /** A weighted sum of estimates. */
-export type Contrast = (readonly [index: number, weight: number])[];
+export type Combination = (readonly [index: number, weight: number])[];
 
 /** The covariance of two contrasts, or the variance of one; never below 0. */
-export function covarianceOf({ size, estimates }: Covariance, a: Contrast, b = a): number {
+export function covarianceOf({ size, estimates }: Covariance, a: Combination, b = a): number {
   let largest = 0;
   for (const matrix of estimates) {
     let total = 0;

@@ -1,13 +1,13 @@
-// What an arm's sets do for each group against no help, and maxROR ("Beyond Procedure", arXiv 2602.16794).
+// What an arm's sets do for each group against another arm, and maxROR ("Beyond Procedure", arXiv 2602.16794).
 // The intervals and the floor are Fairset's own.
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { randomNormal } from 'd3-random';
 import type { Estimate } from '../../core/estimate.js';
 import { type GroupGap, rangeGap } from '../../stats/gap.js';
 import { seededRandom } from '../../stats/random.js';
-import { type Contrast, type Covariance, covarianceOf } from './covariance.js';
+import { type Combination, type Covariance, covarianceOf } from './covariance.js';
 import { type Bins, type Means, smallSampleFactor } from './means.js';
-import type { Model } from './model.js';
+import type { LogitModel } from './model.js';
 
 /** The log odds of each cell, with the entry and weight that carry its error in `covariance`. */
 interface LogOdds {
@@ -25,7 +25,7 @@ export const logOddsOfAccuracy = ({ summaries, covariance }: Means): LogOdds => 
   },
 });
 
-export const logOddsOfModel = ({ design, fit }: Model): LogOdds | null =>
+export const logOddsOfModel = ({ design, fit }: LogitModel): LogOdds | null =>
   fit && {
     covariance: fit.covariance,
     at: (cell) => ({
@@ -37,18 +37,19 @@ export const logOddsOfModel = ({ design, fit }: Model): LogOdds | null =>
 
 export interface Effect {
   group: number;
-  /** The fewer of the group's items in this arm and in control. */
+  /** The fewer of the group's items in the two arms. */
   items: number;
   gain: Estimate;
   oddsRatio: Estimate;
   /** One of its two cells is all right or all wrong, so both were given half an item of each kind. */
   corrected: boolean;
-  log: { value: number; variance: number; freedom: number; contrast?: Contrast };
+  log: { value: number; variance: number; freedom: number; contrast?: Combination };
 }
 
 interface Accuracies {
   groups: number;
   byCell: Bins;
+  /** Observed. */
   accuracy: Means;
   logOdds: LogOdds;
 }
@@ -69,7 +70,7 @@ function correctedEffect({ accuracy }: Accuracies, cells: number[], clusters: In
 
 function pairedEffect({ accuracy, logOdds }: Accuracies, cells: number[], clusters: number) {
   const [aided, alone] = cells.map((cell) => logOdds.at(cell));
-  const contrast: Contrast = [
+  const contrast: Combination = [
     [aided.index, aided.weight],
     [alone.index, -alone.weight],
   ];
@@ -82,10 +83,10 @@ function pairedEffect({ accuracy, logOdds }: Accuracies, cells: number[], cluste
   };
 }
 
-/** Null where the group has fewer than two items, or participants, in this arm or in control. */
-export function effectOf(accuracies: Accuracies, arm: number, group: number): Effect | null {
+/** Against the arm `base`. Null where the group has fewer than two items, or participants, in either. */
+export function effectOf(accuracies: Accuracies, arm: number, base: number, group: number): Effect | null {
   const { groups, byCell, accuracy } = accuracies;
-  const cells = [arm * groups + group, group];
+  const cells = [arm * groups + group, base * groups + group];
   const clusters = Math.min(...cells.map((cell) => byCell.clusters[cell]));
   if (clusters < 2) return null;
   const [aided, alone] = cells.map((cell) => accuracy.summaries[cell].mean);
@@ -116,7 +117,7 @@ export function effectOf(accuracies: Accuracies, arm: number, group: number): Ef
 function unsharedVariance(own: Effect, all: Effect[], covariance: Covariance): number {
   const { contrast, variance, freedom } = own.log;
   if (!contrast) return variance;
-  const againstOthers = all.flatMap((other): Contrast => {
+  const againstOthers = all.flatMap((other): Combination => {
     if (other === own) return contrast;
     return (other.log.contrast ?? []).map(([index, weight]) => [index, -weight / (all.length - 1)]);
   });

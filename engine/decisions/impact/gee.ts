@@ -9,7 +9,7 @@ export type Correlation = 'independence' | 'exchangeable';
 /** What the model reads of the tallies. */
 export type Counts = Pick<Tallies, 'cell' | 'rows' | 'correct' | 'byItem' | 'people'>;
 
-export interface Design {
+export interface DesignMatrix {
   /** Each cell's coefficient, or -1 for a cell whose decisions are left out. */
   coefficientOf: Int32Array;
   cells: number;
@@ -54,7 +54,7 @@ class Equations {
 
   constructor(
     readonly tallies: Counts,
-    readonly design: Design,
+    readonly design: DesignMatrix,
   ) {
     this.size = design.cells + design.covariates.length;
     this.fitted = tallies.correct.slice(0, tallies.cell.length);
@@ -133,7 +133,12 @@ class Equations {
 }
 
 /** Null if it does not converge. An exchangeable fit should `start` from the independence one. */
-export function fitGee(tallies: Counts, design: Design, correlation: Correlation, start?: Float64Array): Fit | null {
+export function fitGee(
+  tallies: Counts,
+  design: DesignMatrix,
+  correlation: Correlation,
+  start?: Float64Array,
+): Fit | null {
   const equations = new Equations(tallies, design);
   const coefficients = start?.slice() ?? new Float64Array(equations.size);
   for (let steps = 0; steps < MOST_STEPS[correlation]; steps++) {

@@ -1,14 +1,14 @@
 // The model of "Beyond Procedure" (arXiv 2602.16794): logit E[correct] = arm × group + difficulty + adopted.
 import { range } from '../../stats/arrays.js';
-import { type Contrast, covarianceOf } from './covariance.js';
-import { type Correlation, type Counts, type Design, type Fit, fitGee } from './gee.js';
+import { type Combination, covarianceOf } from './covariance.js';
+import { type Correlation, type Counts, type DesignMatrix, type Fit, fitGee } from './gee.js';
 import { type Bins, totalByBin } from './means.js';
 import type { Tallies } from './tallies.js';
 
 export type Covariate = 'difficulty' | 'adopted';
 
-export interface Model {
-  design: Design;
+export interface LogitModel {
+  design: DesignMatrix;
   /** The covariates asked for that have a finite coefficient. */
   covariates: Covariate[];
   /** Null if it did not converge. */
@@ -46,7 +46,12 @@ function poolItems(tallies: Tallies, values: Record<Covariate, Float64Array>) {
  * Null if no cell has both right and wrong decisions. A covariate that repeats the cells or separates right from wrong
  * (adoption does when every answer outside the set is wrong) has no finite coefficient, and is left out.
  */
-export function fitModel(tallies: Tallies, byCell: Bins, wanted: Covariate[], correlation: Correlation): Model | null {
+export function fitModel(
+  tallies: Tallies,
+  byCell: Bins,
+  wanted: Covariate[],
+  correlation: Correlation,
+): LogitModel | null {
   const cells = estimableCells(tallies, byCell);
   if (cells.cells === 0) return null;
   const values = { difficulty: tallies.difficulty, adopted: new Float64Array(tallies.cell.length) };
@@ -65,7 +70,7 @@ export interface Coefficient {
   standardError: number;
 }
 
-function estimate(fit: Fit | null, contrast: Contrast): Coefficient | null {
+function estimate(fit: Fit | null, contrast: Combination): Coefficient | null {
   if (!fit || contrast.some(([index]) => index < 0)) return null;
   return {
     coefficient: contrast.reduce((total, [index, weight]) => total + weight * fit.coefficients[index], 0),
@@ -73,7 +78,7 @@ function estimate(fit: Fit | null, contrast: Contrast): Coefficient | null {
   };
 }
 
-export function covariateTerm({ design, covariates, fit }: Model, name: Covariate): Coefficient | null {
+export function covariateTerm({ design, covariates, fit }: LogitModel, name: Covariate): Coefficient | null {
   return covariates.includes(name) ? estimate(fit, [[design.cells + covariates.indexOf(name), 1]]) : null;
 }
 
@@ -81,8 +86,8 @@ export function covariateTerm({ design, covariates, fit }: Model, name: Covariat
  * A term in treatment coding, against the control arm and the first group: the intercept when `arm` and `group` are
  * both 0, a main effect when one is, and else an interaction.
  */
-export function cellTerm({ design, fit }: Model, groups: number, arm: number, group: number): Coefficient | null {
-  const againstFirst = (level: number): Contrast => [[level, 1], ...(level > 0 ? [[0, -1] as const] : [])];
+export function cellTerm({ design, fit }: LogitModel, groups: number, arm: number, group: number): Coefficient | null {
+  const againstFirst = (level: number): Combination => [[level, 1], ...(level > 0 ? [[0, -1] as const] : [])];
   const contrast = againstFirst(arm).flatMap(([t, first]) =>
     againstFirst(group).map(([a, second]) => [design.coefficientOf[t * groups + a], first * second] as const),
   );

@@ -1,23 +1,6 @@
 // A decision log as counts: the repeats of one item in one arm collapse into a few tallies.
+import type { Decisions, Total } from '../../core/decision-logs.js';
 import { range } from '../../stats/arrays.js';
-
-/** One entry for each decision. Arm 0 is the control arm, whose rows are never adopted. */
-export interface Decisions {
-  arms: number;
-  groups: number;
-  arm: Int32Array;
-  group: Int32Array;
-  /** Coded from 0, as is `participant`. */
-  item: Int32Array;
-  participant?: Int32Array;
-  difficulty?: Float64Array;
-  correct: Uint8Array;
-  adopted: Uint8Array;
-  invalid: Uint8Array;
-  /** Whether the set held the label, and how many labels it held. */
-  covered: Uint8Array;
-  size: Int32Array;
-}
 
 /** Tally numbers in runs, one run for each cluster, and the cluster at each place in that order. */
 export interface Clustering {
@@ -25,14 +8,13 @@ export interface Clustering {
   cluster: Int32Array;
 }
 
-export type Total = 'correct' | 'adopted' | 'invalid' | 'covered' | 'size';
-
 /** Decisions that share an item, a participant and every term of the model. Each `Total` is summed over them. */
 export interface Tallies extends Record<Total | 'rows' | 'difficulty', Float64Array> {
   arms: number;
   groups: number;
   /** arm × groups + group. */
   cell: Int32Array;
+  refused?: Float64Array;
   byItem: Clustering;
   people?: { byParticipant: Clustering; byBoth: Clustering };
 }
@@ -67,6 +49,7 @@ export function tallyDecisions(log: Decisions): Tallies {
     { length: 7 },
     () => new Float64Array(most),
   );
+  const refused = log.refused && new Float64Array(most);
   // The latest tally of each cell, with and without adoption.
   const latest = new Int32Array(2 * arms * groups).fill(-1);
   const order = orderBy(log.item);
@@ -91,13 +74,14 @@ export function tallyDecisions(log: Decisions): Tallies {
     invalid[k] += log.invalid[row];
     covered[k] += log.covered[row];
     size[k] += log.size[row];
+    if (refused) refused[k] += log.refused![row];
   }
   const byPerson = log.participant && orderBy(participant.subarray(0, count));
   return {
     arms,
     groups,
     cell: cell.subarray(0, count),
-    ...{ rows, difficulty, correct, adopted, invalid, covered, size },
+    ...{ rows, difficulty, correct, adopted, invalid, covered, size, refused },
     byItem: runsOf(range(count), item),
     people: byPerson && { byParticipant: runsOf(byPerson, participant), byBoth: runsOf(byPerson, participant, item) },
   };
