@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { aciBound, adapt, ScorePool } from '../../engine/conformal/monitor/aci.js';
-import { windowTest } from '../../engine/conformal/monitor/windows.js';
+import { coverageTest } from '../../engine/conformal/monitor/windows.js';
 import { threshold } from '../../engine/conformal/threshold.js';
 import { analyse, codesOf, refusal, rowOf, sample } from '../support/run.js';
 import { average, csv, generator, numbers, regression, times } from './support.js';
@@ -43,13 +43,11 @@ describe('ACI', () => {
 
 it('false alarms stay under 5% over the horizon, even from 100 calibration rows', () => {
   const { uniform } = generator(1);
-  const test = windowTest(200, { n: 100, alpha: 0.1 }, 12);
-  expect(test.judge(165)).toEqual({ p: expect.closeTo(0.0337, 4), status: 'warning' });
+  const test = coverageTest({ n: 100, mean: 0.91 }, 200);
+  expect(test.p(165 / 200)).toBeCloseTo(0.0337, 4);
   const alarmed = times(1500, () => {
     const coverage = threshold(numbers(...times(100, uniform)), 0.1);
-    return +times(12, () => test.judge(times(200, uniform).filter((u) => u <= coverage).length).status).includes(
-      'alarm',
-    );
+    return +times(12, () => test.p(average(times(200, () => +(uniform() <= coverage))))).some((p) => p <= 0.05 / 12);
   });
   expect([average(alarmed) > 0, average(alarmed) < 0.05]).toEqual([true, true]);
 });
@@ -76,10 +74,15 @@ describe('on intervals', () => {
     expect(rowOf(report, 'groups', { method: 'aci', group: 'c' }).coverage.value).toBeGreaterThan(0.89);
   });
 
-  it('is quiet with no drift, and --per-group tells a standing gap from drift', async () => {
+  it('is quiet with no drift, and tells a standing gap from drift', async () => {
     expect((await analyse('monitor', csv(dated(regression(6000, 2))))).verdict).toMatch(/^No alarm in \d+ windows/);
     const unequal = csv(dated(regression(6000, 2, ({ group }) => (group === 'c' ? 2 : 1))));
-    expect(codesOf(await analyse('monitor', unequal))).toContain('standing-gap');
+    const shared = await analyse('monitor', unequal);
+    expect([codesOf(shared).includes('standing-gap'), shared.verdict]).toEqual([
+      true,
+      expect.stringMatching(/^No alarm.*all along.*group = c/),
+    ]);
+    expect(alarmsOf(await analyse('monitor', unequal, { against: 'target' })).c).toBeGreaterThan(0);
     expect(alarmsOf(await analyse('monitor', unequal, { perGroup: true }))).toEqual({ '(all)': 0, a: 0, b: 0, c: 0 });
   });
 

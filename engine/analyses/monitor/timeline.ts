@@ -1,6 +1,6 @@
-// The rows in time order, and which of them calibrate.
-import { Part } from '../../core/columns.js';
+// The rows in time order.
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { count, quoted } from '../../core/words.js';
 import { range } from '../../stats/arrays.js';
@@ -13,9 +13,11 @@ import type { MonitorOptions } from './options.js';
 export interface Timeline {
   /** Every row, earliest first. Rows of the same time keep the file's order. */
   order: Int32Array;
-  parts: Uint8Array;
+  times: Float64Array;
   /** A row's time, as text. */
-  label: (row: number) => string;
+  timeOf: (row: number) => string;
+  /** A time that the user typed, on the scale of `times`. */
+  cutAt: (until: string) => number;
   findings: Finding[];
 }
 
@@ -47,12 +49,8 @@ async function readClock(table: Rows, column: string | undefined, rows: number) 
   };
 }
 
-export async function readTimeline(
-  { table, parts: marked }: { table: Rows; parts?: Uint8Array },
-  column: string | undefined,
-  isLabelled: (row: number) => boolean,
-  until: string | undefined,
-): Promise<Timeline> {
+/** `column` holds the time. With none, the file's own order is taken. */
+export async function readTimeline(table: Rows, column: string | undefined): Promise<Timeline> {
   const { rows } = await table.read({});
   const { values, parse, write } = await readClock(table, column, rows);
   const findings: Finding[] = [];
@@ -62,43 +60,19 @@ export async function readTimeline(
     if (!table.files) findings.push(info('sorted-by-time', `The rows were put in the order of ${quoted(column!)}.`));
   }
   if (column === undefined) {
-    const text = `${table.name} has no time column, so its own order is taken as time. If it is sorted by anything else, alarms mean nothing; name the column with --time.`;
+    const text = `${table.name} has no time column, so its own order is taken as time. If it is sorted by anything else, alarms mean nothing; name the column with ${mention('time')}.`;
     findings.push(warning('no-time', text));
   }
 
-  const parts = marked?.slice() ?? new Uint8Array(rows).fill(Part.test);
-  const inUse = order.filter((row) => parts[row] !== Part.unused);
-  if (until) {
+  function cutAt(until: string): number {
     const end = parse(until);
-    if (end === undefined) {
-      const example =
-        column === undefined
-          ? 'With no time column, give a row number'
-          : `Write it like ${write(values[0]).replace(`${column} `, '')}`;
-      throw new InputError(
-        'bad-time',
-        `--calibrate-until ${quoted(until)} is not a time that ${table.name} can be cut at. ${example}.`,
-      );
-    }
-    for (const row of inUse) parts[row] = values[row] < end ? Part.calibration : Part.test;
-  } else if (!parts.includes(Part.calibration)) {
-    const labelled = inUse.filter(isLabelled);
-    const first = labelled[Math.floor(labelled.length / 5)];
-    for (const row of inUse.subarray(0, Math.max(0, inUse.indexOf(first)))) parts[row] = Part.calibration;
-    const text = `The earliest fifth of the labelled rows calibrate, up to ${first === undefined ? 'none' : write(values[first])}. Set the day of launch with --calibrate-until.`;
-    findings.push(info('earliest-fifth', text));
+    if (end !== undefined) return end;
+    const example =
+      column === undefined
+        ? 'With no time column, give a row number'
+        : `Write it like ${write(values[0]).replace(`${column} `, '')}`;
+    const message = `${mention('calibrateUntil', until)} is not a time that ${table.name} can be cut at. ${example}.`;
+    throw new InputError('bad-time', message);
   }
-  for (const [part, what] of [
-    [Part.calibration, 'to calibrate on'],
-    [Part.test, 'to watch'],
-  ] as const) {
-    if (inUse.some((row) => parts[row] === part && isLabelled(row))) continue;
-    const times = inUse.filter((row) => Number.isFinite(values[row]));
-    const span =
-      times.length > 0
-        ? ` Its rows run from ${write(values[times[0]])} to ${write(values[times.at(-1)!])}; set --calibrate-until between the two.`
-        : '';
-    throw new InputError('too-few-rows', `${table.name} has no labelled rows ${what}.${span}`);
-  }
-  return { order, parts, label: (row) => write(values[row]), findings };
+  return { order, times: values, timeOf: (row) => write(values[row]), cutAt, findings };
 }

@@ -1,0 +1,263 @@
+// What was shipped: a report's calibration applied to a log, or the sets that were served, or tallies of them.
+import { type Categorical, NO_LABEL } from '../../core/columns.js';
+import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
+import { InputError } from '../../core/problem.js';
+import { listOf, quoted, targetOf } from '../../core/words.js';
+import { apply } from '../../conformal/apply/apply.js';
+import type { Calibration } from '../../conformal/apply/calibration.js';
+import { type Baseline, rowsIn } from '../../conformal/monitor/windows.js';
+import { pick } from '../../stats/arrays.js';
+import { groupingOf } from '../../stats/by-group.js';
+import { summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
+import { estimateOf, type Report, type Row } from '../../report/report.js';
+import { readNewGroups } from '../../inputs/read-new-rows.js';
+import { readSets } from '../../inputs/read-sets.js';
+import { readRowFacts, type ResolvedFacts } from '../../inputs/roles/facts.js';
+import { findColumn } from '../../inputs/roles/find.js';
+import { LABEL } from '../../inputs/roles/kinds.js';
+import { labelsIn, matchLabels } from '../../inputs/roles/labels.js';
+import { openRows, type Rows } from '../../inputs/roles/rows.js';
+import { nameFinder } from '../../tables/names.js';
+import { readNumbers } from '../../tables/numbers.js';
+import type { RunInputs } from '../analysis.js';
+import { calibrationOf, methodNamed, methodNames, rolesOf } from '../shared/calibration.js';
+import { groupRoles, readIntervalRows, readSetRows } from '../shared/new-rows.js';
+import { withOptionalGroup } from '../shared/optional-group.js';
+import { chooseMethod } from '../shared/prediction.js';
+import { type Baselines, type Log, measuredCoverage, type Run } from './log.js';
+import type { MonitorOptions } from './options.js';
+import { findTime, readTimeline, type Timeline } from './timeline.js';
+
+interface Audit {
+  report: Report;
+  calibration: Calibration;
+  method: string;
+}
+
+/** A log's outcomes, and who its rows are about. */
+interface Served extends Pick<Run, 'covered' | 'sizes'>, Omit<ResolvedFacts, 'roles' | 'taken'> {
+  classes?: Categorical;
+  counts?: Float64Array;
+  isLabelled: (row: number) => boolean;
+  roles: Partial<MonitorOptions>;
+}
+
+async function openAudit(inputs: RunInputs, path: string, given: MonitorOptions): Promise<Audit> {
+  const report = await inputs.report('report', path);
+  const calibration = calibrationOf(report);
+  const measured = methodNames(calibration).filter((name) =>
+    report.tables.methods?.rows.some(({ method }) => method === name),
+  );
+  return { report, calibration, method: chooseMethod({ report, options: { method: given.method } }, measured) };
+}
+
+const present = (table: Rows, column: string | undefined) => (table.columns.includes(column!) ? column : undefined);
+
+/** The log's rows in the report's groups. A method that needs no group may be served where none is logged. */
+async function readGroups(table: Rows, { calibration }: Audit, given: MonitorOptions) {
+  const saved = rolesOf(calibration);
+  const group = given.group ?? (saved.group.every((column) => present(table, column)) ? saved.group : []);
+  // Tallies name their bands.
+  const roles = { ...saved, ...groupRoles(saved, group), ...(given.count && { bands: [0] }) };
+  const { groups, findings } = await readNewGroups(table, roles, group.length > 0 ? calibration.groups : []);
+  const text = `${table.name} lacks ${listOf(saved.group.map(quoted))}, so no group is watched. Log it, or name it with ${mention('group')}.`;
+  const lacking = group.length < saved.group.length && !given.group ? [warning('groups-not-logged', text)] : [];
+  return { groups, group, findings: [...findings, ...lacking] };
+}
+
+async function readServedSets(
+  inputs: RunInputs,
+  given: MonitorOptions,
+  taken: string[],
+  audit?: Audit,
+): Promise<Served> {
+  const uses = { unlabelled: true, weight: true };
+  const roles = { ...given, split: '', ...(audit && { group: [], bands: undefined }) };
+  const read = await withOptionalGroup(roles, (settled) => readSets(inputs, settled, taken, uses));
+  const { labels, classes } = read;
+  return { ...read, classes: { codes: labels, levels: classes }, isLabelled: (row) => labels[row] !== NO_LABEL };
+}
+
+async function applyAudit(
+  files: RunInputs,
+  table: Rows,
+  given: MonitorOptions,
+  taken: string[],
+  audit: Audit,
+): Promise<Served> {
+  const { calibration, method } = audit;
+  const label = findColumn(table, LABEL, given.label);
+  const { group, probabilities, logits, classes: order, key, unit, weight } = given;
+  const own = { label, taken: [...taken, ...(label ? [label] : [])] };
+  const facts = await readRowFacts(table, { group: [], split: '', unit, weight }, own, { weight: true });
+  const roles = { ...facts.roles, label: label ?? '', probabilities, logits, classes: order, key };
+  const inputs = { ...files, main: () => Promise.resolve(table) };
+  const source = { inputs, options: { group, probabilities, logits, classes: order, key }, recordedInputs: refuseRows };
+  if (calibration.kind === 'intervals') {
+    const { rule, batch, findings } = await readIntervalRows(calibration, method, source);
+    const [truth] = label ? await readNumbers(table, [label], [label]) : [];
+    const isLabelled = (row: number) => !!truth && !Number.isNaN(truth[row]);
+    const outcomes = apply(calibration, rule, { ...batch, truth });
+    return { ...facts, ...outcomes, isLabelled, roles, findings: [...facts.findings, ...findings] };
+  }
+  const { rule, batch, findings } = await readSetRows(calibration, method, source);
+  const hasLabels = label !== undefined && (await labelsIn(table, label, true)).length > 0;
+  const { labels } = hasLabels
+    ? await matchLabels(table, label, calibration.classes)
+    : { labels: batch.index.map(() => NO_LABEL) };
+  return {
+    ...{ ...facts, ...apply(calibration, rule, { ...batch, labels }), roles },
+    classes: { codes: labels, levels: calibration.classes },
+    isLabelled: (row) => labels[row] !== NO_LABEL,
+    findings: [...facts.findings, ...findings],
+  };
+}
+
+function refuseRows(): never {
+  const reason = 'This method compares each row with the calibration rows';
+  throw new InputError(
+    'not-watchable',
+    `${reason}. Log the sets that predict makes, and name them with ${mention('sets')}.`,
+  );
+}
+
+/** A row of a report's table as a baseline. The width of its interval tells how many independent rows it is worth. */
+function reported(row: Row | undefined, column: string, rows: number): Baseline | undefined {
+  const { value = NaN, low = NaN, high = NaN } = estimateOf(row?.[column]) ?? {};
+  if (column !== 'coverage')
+    return Number.isFinite(high) ? { n: rows, mean: value, variance: rows * ((high - value) / Z95) ** 2 } : undefined;
+  return value > low ? { n: (Z95 ** 2 * low * (1 - low)) / (value - low) ** 2, mean: value, variance: 0 } : undefined;
+}
+
+function reportBaselines(
+  { report, calibration, method }: Audit,
+  groups: string[],
+  classes?: string[],
+): Log['baselines'] {
+  const rowsOf = (table: string) => report.tables[table]?.rows.filter((row) => row.method === method) ?? [];
+  const total = rowsOf('groups').reduce((rows, { n }) => rows + Number(n), 0) || report.inputs[0].rows;
+  const family = (table: string, key: string, names: string[], column: string): Baselines['each'] => {
+    const rows = rowsOf(table);
+    const find = nameFinder(rows.map((row) => String(row[key])));
+    return names.map((name) => rows[find(name) ?? -1]).map((row) => reported(row, column, Number(row?.n)));
+  };
+  const byGroup = (column: string) => ({
+    all: reported(rowsOf('methods')[0], column, total),
+    each: family('groups', 'group', groups, column),
+  });
+  return {
+    groups: byGroup('coverage'),
+    classes: classes && { each: family('classes', 'class', classes, 'coverage') },
+    sizes: byGroup(calibration.kind === 'sets' ? 'size' : 'width'),
+  };
+}
+
+/** With no report, the log's own start is the baseline: the rows before `until`, or else the earliest fifth. */
+function startBaselines(served: Served, timeline: Timeline, { alpha, calibrateUntil: until }: MonitorOptions) {
+  const { groups, classes, counts, covered, sizes, isLabelled } = served;
+  const { order, times, cutAt } = timeline;
+  const end = until ? cutAt(until) : undefined;
+  function startOf(rows: Int32Array): Int32Array {
+    let left = rowsIn(rows, counts) / 5;
+    const last = times[rows.find((row) => (left -= counts?.[row] ?? 1) <= 0) ?? -1];
+    return rows.filter((row) => (end === undefined ? times[row] <= last : times[row] < end));
+  }
+  function baselines(
+    values: Run['sizes'],
+    by: Categorical,
+    rows: Int32Array,
+    from: (summary: Summary) => Baseline | undefined,
+  ) {
+    const [own, grouping] = [pick(values, rows), groupingOf({ ...served, groups: by }, rows)];
+    return { all: from(summarise(own, grouping)), each: summariseByGroup(own, grouping).map(from) };
+  }
+  const labelled = startOf(order.filter(isLabelled));
+  const coverage = (summary: Summary) => measuredCoverage(summary, alpha);
+  return {
+    groups: baselines(covered, groups, labelled, coverage),
+    classes: classes && { each: baselines(covered, classes, labelled, coverage).each },
+    sizes: baselines(sizes, groups, startOf(order), (summary) => (summary.n > 1 ? summary : undefined)),
+  };
+}
+
+/** Options that only a threshold fitted here could heed. */
+function refuseRefitting(given: MonitorOptions, audit?: Audit): void {
+  const refuse = (option: string, reason: string) => {
+    throw new InputError('conflicting-options', `${mention(option)} ${reason}. Leave it out.`);
+  };
+  const lacking = given.count
+    ? 'tallies hold only counts'
+    : given.sets
+      ? 'served sets have none'
+      : 'a report holds only thresholds';
+  for (const option of ['gamma', 'recent'] as const)
+    if (given[option] !== undefined)
+      refuse(option, `is for ACI, which needs each calibration row's score, and ${lacking}`);
+  for (const option of ['perGroup', 'calibration', 'tune', ...(audit ? (['calibrateUntil'] as const) : [])] as const)
+    if (given[option]) refuse(option, 'is for calibrating, and what was shipped is watched as it is');
+  if (given.method !== undefined && !audit) refuse('method', `chooses among the methods of a ${mention('report')}`);
+}
+
+export async function shippedLog(inputs: RunInputs, asked: MonitorOptions): Promise<Log> {
+  const audit = asked.report ? await openAudit(inputs, asked.report, asked) : undefined;
+  refuseRefitting(asked, audit);
+  const table = await openRows(inputs, asked);
+  const saved = audit?.calibration.columns;
+  const given = {
+    ...asked,
+    label: asked.label ?? present(table, saved?.label),
+    time: asked.time ?? present(table, asked.count ? 'period' : saved?.time),
+    ...(!asked.count && {
+      weight: asked.weight ?? present(table, saved?.weight),
+      unit: asked.unit ?? present(table, saved?.unit),
+    }),
+  };
+  const time = findTime(table, given);
+  if (given.count && time === undefined) {
+    const message = `${table.name} has no periods, so there is nothing to follow. Export the tallies with ${mention('time')}, or give these to audit.`;
+    throw new InputError('missing-role', message);
+  }
+  const grouped = audit && (await readGroups(table, audit, given));
+  const taken = [...(grouped?.group ?? []), ...(time === undefined ? [] : [time])];
+  const isServed = !audit || given.sets || given.count;
+  const read = await (isServed
+    ? readServedSets(inputs, given, taken, audit)
+    : applyAudit(inputs, table, given, taken, audit));
+  const served = { ...read, ...(grouped && { groups: grouped.groups }) };
+  const { groups, classes, units, weights, counts, covered, sizes } = served;
+  const timeline = await readTimeline(table, time);
+  const { order, times, timeOf } = timeline;
+
+  const alpha = audit?.calibration.alpha ?? given.alpha;
+  const start = info(
+    'start-as-baseline',
+    `Each figure is held to what it was in ${given.calibrateUntil ? 'the rows before that time' : 'the earliest fifth of the log'}. For a nightly check, name the audit with ${mention('report')}.`,
+  );
+  const findings: Finding[] = [...served.findings, ...(grouped?.findings ?? [start]), ...timeline.findings];
+  const { report, sets, count, where, calibrateUntil, seed, minGroup } = given;
+  const promise = audit && methodNamed(audit.calibration.kind, audit.method).guarantee(targetOf(alpha));
+  return {
+    ...{ alpha, groups, classes, units, weights, counts, timeOf },
+    kind: audit?.calibration.kind ?? 'sets',
+    periods: counts && times,
+    groupColumns: grouped?.group ?? served.roles.group ?? [],
+    ...{ arrivals: order, sized: order, labelled: order.filter(served.isLabelled) },
+    runs: [{ name: 'static', covered, sizes }],
+    baselines: audit ? reportBaselines(audit, groups.levels, classes?.levels) : startBaselines(served, timeline, given),
+    origin: audit ? 'in the report' : 'at the start',
+    options: {
+      ...{ alpha, report, method: audit?.method, sets, count, where, calibrateUntil, seed, minGroup },
+      ...{ ...served.roles, ...(grouped && { group: grouped.group }), time: time ?? '' },
+    },
+    findings: findings.filter(
+      ({ code, text }, k) => code !== 'unlabelled-rows' && findings.findIndex((other) => other.text === text) === k,
+    ),
+    guarantees: [
+      {
+        method: 'static',
+        text: audit ? `The report's ${audit.method}: ${promise}` : 'Only what the tool that made the sets promises.',
+      },
+    ],
+  };
+}
