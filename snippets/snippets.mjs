@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 
-/** An example's file and options. Flags that are not options, such as --out, are left out. */
+/** An example's files and options. Flags that are not options, such as --out, are left out. */
 function readExample(info) {
   const words = info.examples[0].match(/"[^"]*"|\S+/g).map((word) => word.replace(/^"(.*)"$/, '$1'));
   const options = new Map();
@@ -15,7 +15,8 @@ function readExample(info) {
     const values = option.type === 'boolean' ? [!negated] : texts.map(option.type === 'string' ? String : Number);
     options.set(option.name, [...(options.get(option.name) ?? []), ...values]);
   });
-  return { file: info.input === 'none' ? undefined : words[1].replace(/^samples\//, ''), options };
+  const files = words.slice(1, { none: 1, tables: 3 }[info.input] ?? 2).map((word) => word.replace(/^samples\//, ''));
+  return { files, options };
 }
 
 function callOf(info, language, functionName) {
@@ -25,8 +26,8 @@ function callOf(info, language, functionName) {
     const text = python && typeof value === 'boolean' ? (value ? 'True' : 'False') : value;
     return typeof value === 'string' ? `"\${${++stops}:${text}}"` : `\${${++stops}:${text}}`;
   };
-  const { file, options } = readExample(info);
-  const data = file === undefined ? [] : [stop(file)];
+  const { files, options } = readExample(info);
+  const data = files.length > 1 ? [`[${files.map(stop).join(', ')}]`] : files.map(stop);
   // A study's options are in its file. Its snippet asks the simulated model, which needs no key and costs nothing.
   const fields = [...(info.input === 'study' ? [['model', ['simulated']]] : options)].map(([name, values]) => {
     const value = values.length > 1 ? `[${values.map(stop).join(', ')}]` : stop(values[0]);

@@ -4,6 +4,7 @@ import type { AnalysisName } from '../core/analysis-names.js';
 export const analyses = {
   audit: () => import('./audit/audit.js'),
   parity: () => import('./parity/parity.js'),
+  compare: () => import('./compare/compare.js'),
   clusters: () => import('./clusters/clusters.js'),
   scan: () => import('./scan/scan.js'),
   diagnose: () => import('./diagnose/diagnose.js'),

@@ -1,5 +1,5 @@
 // Any report as GitHub-flavoured Markdown, answer first.
-import { count, plural } from '../core/words.js';
+import { count, listOf, plural } from '../core/words.js';
 import { cellParts } from './format.js';
 import { type Answer, answerOf, type Cell, type Column, isMeasured, type Report, type ReportTable } from './report.js';
 import { isReview } from './review.js';
@@ -42,17 +42,18 @@ export function tableToMarkdown({ keys, columns, rows }: ReportTable): string {
   return lines.join('\n');
 }
 
-const INTERVAL_NOTE = 'In brackets: the 95% interval, and for a disparity its floor, which is what noise alone gives.';
+export const INTERVAL_NOTE =
+  'In brackets: the 95% interval, and for a disparity its floor, which is what noise alone gives.';
 
 /** Paragraphs, of which any that is false is left out. */
 export const blocks = (...parts: (string | false | undefined)[]): string => `${parts.filter(Boolean).join('\n\n')}\n`;
 
-function bullets(items: string[]): string {
+export function bullets(items: string[]): string {
   const more = items.length > MOST_FINDINGS ? [`… and ${count(items.length - MOST_FINDINGS)} more.`] : [];
   return [...items.slice(0, MOST_FINDINGS), ...more].map((item) => `- ${item}`).join('\n');
 }
 
-const foldedBlock = (title: string, body: string): string =>
+export const foldedBlock = (title: string, body: string): string =>
   `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 
 /** An option's value as a reader would type it. */
@@ -62,7 +63,7 @@ export const optionText = (value: unknown): string =>
     .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
     .join(', ') || 'none';
 
-function provenance({ inputs, options }: Report): string {
+export function provenance({ inputs, options }: Report): string {
   const files = inputs.map(
     ({ path, rows, sha256 }) => `${path ?? 'Unsaved data'}: ${plural(rows, 'row')}, SHA-256 ${sha256.slice(0, 12)}`,
   );
@@ -74,8 +75,8 @@ function provenance({ inputs, options }: Report): string {
 export function reportTitle(report: Report): string {
   if (isReview(report)) return report.title;
   const { analysis, inputs } = report;
-  const file = inputs.at(0)?.path?.split('/').at(-1);
-  return `Fairset ${analysis}${file ? `: ${file}` : ''}`;
+  const files = inputs.flatMap(({ path, option }) => (option === undefined ? (path?.split('/').at(-1) ?? []) : []));
+  return `Fairset ${analysis}${files.length > 0 ? `: ${listOf(files)}` : ''}`;
 }
 
 export function answerToMarkdown({ headline, evidence, action, cost }: Answer): string {

@@ -1,11 +1,11 @@
 // Every format that a report is saved in, by the ending of the file's name.
-import { stat } from 'node:fs/promises';
-import { dirname, extname, resolve } from 'node:path';
+import { readFile, stat } from 'node:fs/promises';
+import { dirname, extname, join, resolve } from 'node:path';
 import { mention } from '../core/mention.js';
 import { InputError, toProblem } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
 import { reportToJson } from '../report/json.js';
-import { reportTitle, reportToMarkdown } from '../report/markdown.js';
+import { reportToMarkdown } from '../report/markdown.js';
 import { own, type Report, type ReportTable } from '../report/report.js';
 import { isReview } from '../report/review.js';
 import type { CodeOptions } from './code/options.js';
@@ -16,6 +16,7 @@ import { checkTarget, type Content, writeWhole } from './write.js';
 export interface Choices extends CodeOptions {
   table?: string;
   chart?: string;
+  card?: boolean;
 }
 
 interface Format {
@@ -23,8 +24,8 @@ interface Format {
   /** The choices that it heeds. Any other is refused. */
   takes?: (keyof Choices)[];
   one(outcome: Outcome, choices: Choices, path: string): Content | Promise<Content>;
-  /** One document of several reports, if the format has such a thing. */
-  several?(outcomes: Outcome[], choices: Choices, path: string): Content | Promise<Content>;
+  /** A model card of one report or several, if the format has such a thing. It heeds only `method`. */
+  card?(outcomes: Outcome[], choices: Choices, path: string): Content | Promise<Content>;
 }
 
 const codeFormat = (ending: string, takes: Format['takes'], load: () => Promise<Format['one']>): Format => ({
@@ -43,18 +44,34 @@ const FORMATS: Format[] = [
       return reportToJson(relocate(outcome, dirname(resolve(path))).report);
     },
   },
-  { endings: ['.md', '.markdown'], one: ({ report }) => reportToMarkdown(report) },
+  {
+    endings: ['.md', '.markdown'],
+    one: ({ report }) => reportToMarkdown(report),
+    card: async (...given) => (await import('./review/card.js')).markdownCard(...given),
+  },
   {
     endings: ['.html', '.htm'],
     async one({ report }) {
-      const { selfContainedPage } = await import('./review/html.js');
-      return selfContainedPage(reportTitle(report), report.verdict, { ...report, calibration: undefined });
+      const { reportToHtml } = await import('../report/html.js');
+      return reportToHtml(report, await readFile(join(import.meta.dirname, 'webview.js'), 'utf8'));
     },
+    card: async (outcomes, choices) => (await import('./review/card.js')).htmlCard(outcomes, choices),
   },
   {
     endings: ['.csv'],
     takes: ['table'],
     one: async ({ report }, { table }) => (await import('../report/csv.js')).tableToCsv(tableOf(report, table)),
+  },
+  {
+    endings: ['.tex'],
+    takes: ['table'],
+    async one({ report }, { table }) {
+      const [{ tableToLatex }, { subjectOf }] = await Promise.all([
+        import('../report/latex.js'),
+        import('../../views/figures.js'),
+      ]);
+      return tableToLatex(tableOf(report, table), subjectOf(report));
+    },
   },
   {
     endings: ['.svg'],
@@ -110,21 +127,23 @@ async function checkReplaceable(path: string, byReview: boolean): Promise<void> 
 export async function saveReports(outcomes: Outcome[], path: string, choices: Choices, read: string[]): Promise<void> {
   const kept = [...read, ...outcomes.flatMap(inputPaths)];
   await checkTarget(path, kept);
-  const format = formatOf(path, outcomes.length === 1 ? FORMATS : FORMATS.filter((format) => 'several' in format));
-  for (const choice of Object.keys(choices) as (keyof Choices)[]) {
-    if (choices[choice] === undefined || format.takes?.includes(choice)) continue;
+  const { card, ...others } = choices;
+  const isCard = card || outcomes.length > 1;
+  const format = formatOf(path, isCard ? FORMATS.filter((format) => 'card' in format) : FORMATS);
+  for (const choice of Object.keys(others) as (keyof Choices)[]) {
+    if (choices[choice] === undefined || (isCard ? choice === 'method' : format.takes?.includes(choice))) continue;
     const endings = endingsOf(FORMATS.filter(({ takes }) => takes?.includes(choice)));
-    throw new InputError('unknown-format', `With ${mention(choice)}, end the name ${path} in ${endings}.`);
+    const one = isCard ? 'give one report and ' : '';
+    throw new InputError('unknown-format', `With ${mention(choice)}, ${one}end the name ${path} in ${endings}.`);
   }
-  const content =
-    outcomes.length === 1 ? format.one(outcomes[0], choices, path) : format.several!(outcomes, choices, path);
+  const content = isCard ? format.card!(outcomes, choices, path) : format.one(outcomes[0], choices, path);
   await writeWhole(path, await content, kept);
 }
 
-/** Refuses a path that a report yet to be made could not be saved to. A .csv would hold too little of it. */
+/** Refuses a path that a report yet to be made could not be saved to. One table would hold too little of it. */
 export async function checkSavable(path: string, read: string[]): Promise<void> {
   await checkTarget(path, read);
-  const others = FORMATS.filter(({ endings }) => endings[0] !== '.csv');
+  const others = FORMATS.filter(({ endings }) => !['.csv', '.tex'].includes(endings[0]));
   if (formatOf(path, others) === FORMATS[0]) await checkReplaceable(path, false);
 }
 

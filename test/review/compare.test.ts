@@ -15,7 +15,10 @@ async function compare([source, ...others]: any[], options = {}): Promise<any> {
 const [V1, V2] = ['v1', 'v2'].map((version) => sample(`review/${version}.csv`));
 const flagged = ({ tables: { changes, classes } }) =>
   [...changes.rows, ...classes.rows].filter(({ outcome }) => ['worse', 'better', 'changed'].includes(outcome));
-const withColumn = ({ name, columns }, column: string, cells: any[]) => ({ name, columns: new Map([...columns, [column, cells]]) });
+const withColumn = ({ name, columns }, column: string, cells: any[]) => ({
+  name,
+  columns: new Map([...columns, [column, cells]]),
+});
 const mean = (values: number[]) => values.reduce((a, b) => a + b) / values.length;
 
 describe('figures', () => {
@@ -45,7 +48,9 @@ describe('figures', () => {
     const methods = METHOD_NAMES.filter((name) => name !== 'localized');
     let alarms = 0;
     for (let seed = 0; seed < 3 * methods.length; seed++) {
-      const report = await compare(simulatedModels({ rows: 400, seed, models: 2 }), { method: methods[seed % methods.length] });
+      const report = await compare(simulatedModels({ rows: 400, seed, models: 2 }), {
+        method: methods[seed % methods.length],
+      });
       alarms += +(flagged(report).length > 0);
     }
     expect(alarms / (3 * methods.length)).toBeLessThanOrEqual(0.08);
@@ -74,12 +79,18 @@ describe('the answer', () => {
     [[1.2, 1.7, 2.2], /^m3 is better than m1/, /^Choose m3\.$/],
     [[1.2, 2, 2], /^m2 is better than m1.* m3 is better than m1/, /^Choose among m2 and m3/],
   ])('to models of strengths %j', async (signals, headline, action) => {
-    expect(await answerTo(signals)).toMatchObject({ headline: expect.stringMatching(headline), action: expect.stringMatching(action) });
+    expect(await answerTo(signals)).toMatchObject({
+      headline: expect.stringMatching(headline),
+      action: expect.stringMatching(action),
+    });
   });
 
   it('names a harm beside the gains, to a gap or to one class, and then chooses no model', async () => {
     const { answer } = await compare([V1, V2]);
-    expect([answer.headline, answer.action]).toEqual([expect.stringMatching(/better.*but worse in size gap/), expect.stringMatching(/^No model/)]);
+    expect([answer.headline, answer.action]).toEqual([
+      expect.stringMatching(/better.*but worse in size gap/),
+      expect.stringMatching(/^No model/),
+    ]);
     const other = await compare([V1, path.join(root, 'test/fixtures/cases/one-class-worse.csv')]);
     expect(other.answer.headline).toContain('worse in coverage (for the class "650_to_849")');
   });
@@ -91,13 +102,29 @@ describe('cases', () => {
   const [one, other] = [first, second].map((model) => withColumn(model, 'id', ids));
 
   it('are matched by their identifier, even one that numbers the rows of one file', async () => {
-    const [ordered, reversed] = [await compare([first, second]), await compare([one, withRows(other, ids.toReversed())])];
+    const [ordered, reversed] = [
+      await compare([first, second]),
+      await compare([one, withRows(other, ids.toReversed())]),
+    ];
     expect([reversed.tables, reversed.options.key, ordered.options.key]).toEqual([ordered.tables, 'id', '']);
   });
 
   it.each([
-    [/disagree on the label of 1\d\d cases, first at row \d.*matched by order/, [first, withRows(second, ids.toReversed())]],
-    [/disagree on the group.*matched by "id"/, [one, withColumn(other, 'group', ids.map((id) => (id % 2 ? 'few' : 'many')))]],
+    [
+      /disagree on the label of 1\d\d cases, first at row \d.*matched by order/,
+      [first, withRows(second, ids.toReversed())],
+    ],
+    [
+      /disagree on the group.*matched by "id"/,
+      [
+        one,
+        withColumn(
+          other,
+          'group',
+          ids.map((id) => (id % 2 ? 'few' : 'many')),
+        ),
+      ],
+    ],
     [/m1 has 200 rows and m2 has 199/, [first, withRows(second, ids.slice(1))]],
     [/m2 lacks 1 case of m1, such as id = "0"/, [one, withRows(other, ids.slice(1))]],
     [/m1 lacks 1 case of m2/, [withRows(one, ids.slice(1)), other]],
@@ -107,18 +134,40 @@ describe('cases', () => {
   });
 
   it('leave out the rows that any model was trained on', async () => {
-    const report = await compare([first, withColumn(second, 'split', ids.map((id) => (id < 50 ? 'train' : 'test')))]);
+    const report = await compare([
+      first,
+      withColumn(
+        second,
+        'split',
+        ids.map((id) => (id < 50 ? 'train' : 'test')),
+      ),
+    ]);
     expect(report.tables.groups.rows.reduce((total, { n }) => total + n, 0)).toBe(2 * 150);
     expect(codesOf(report)).toContain('training-rows');
   });
 });
 
 it.each([
-  [['/a/v1.csv', '/a/v2.csv.gz'], ['v1', 'v2']],
-  [['/r/a/p.csv', '/r/b/p.csv', '/r/c/q.csv'], ['a/p', 'b/p', 'q']],
-  [['/a/m.v1.csv', '/a/m.v2.csv'], ['m.v1.csv', 'm.v2.csv']],
-  [['/r/a/test/p.csv', '/r/b/test/p.csv'], ['a/test/p', 'b/test/p']],
-  [['/a/p.csv', '/a/p.csv'], ['p 1', 'p 2']],
+  [
+    ['/a/v1.csv', '/a/v2.csv.gz'],
+    ['v1', 'v2'],
+  ],
+  [
+    ['/r/a/p.csv', '/r/b/p.csv', '/r/c/q.csv'],
+    ['a/p', 'b/p', 'q'],
+  ],
+  [
+    ['/a/m.v1.csv', '/a/m.v2.csv'],
+    ['m.v1.csv', 'm.v2.csv'],
+  ],
+  [
+    ['/r/a/test/p.csv', '/r/b/test/p.csv'],
+    ['a/test/p', 'b/test/p'],
+  ],
+  [
+    ['/a/p.csv', '/a/p.csv'],
+    ['p 1', 'p 2'],
+  ],
 ])('names the models of %j', (paths, names) => expect(modelNames(paths)).toEqual(names));
 
 it('saves a report that verifies, from files whose columns are named differently', () => {

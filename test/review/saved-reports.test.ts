@@ -64,7 +64,11 @@ describe.each(names)('%s', (name) => {
   });
 
   it('still verifies', async () => {
-    const { status, verdict, tables } = await verifyReport({ report, folder }, name, root);
+    const { status, verdict, tables } = await verifyReport(
+      { report: { ...report, release: 'earlier' }, folder },
+      name,
+      root,
+    );
     expect(status, `${verdict} ${JSON.stringify(tables.figures?.rows.slice(0, 5))}`).toBe('agrees');
   });
 

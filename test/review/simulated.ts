@@ -7,7 +7,13 @@ export const CLASSES = ['a', 'b', 'c', 'd'];
  * The columns of `models` classifiers on the same rows, whose logits are correlated at 0.8. `groupOf` is given a
  * uniform draw, and `signal(model, group)` is how far the true class's logit stands out.
  */
-export function simulatedModels({ rows, seed, models = 1, groupOf = (u) => (u < 0.3 ? 'few' : 'many'), signal = () => 1.5 }: any) {
+export function simulatedModels({
+  rows,
+  seed,
+  models = 1,
+  groupOf = (u) => (u < 0.3 ? 'few' : 'many'),
+  signal = () => 1.5,
+}: any) {
   const random = randomLcg(seed * 0.6180339887 + 0.1);
   const normal = randomNormal.source(random)();
   const all = Array.from({ length: models }, () => CLASSES.map(() => new Float64Array(rows)));
@@ -18,14 +24,20 @@ export function simulatedModels({ rows, seed, models = 1, groupOf = (u) => (u < 
     group.push(groupOf(random(), row));
     const shared = CLASSES.map(() => Math.sqrt(0.8) * normal());
     all.forEach((columns, model) => {
-      const odds = shared.map((z, k) => Math.exp(z + Math.sqrt(0.2) * normal() + (k === truth ? signal(model, group[row]) : 0)));
+      const odds = shared.map((z, k) =>
+        Math.exp(z + Math.sqrt(0.2) * normal() + (k === truth ? signal(model, group[row]) : 0)),
+      );
       const total = odds.reduce((a, b) => a + b);
       odds.forEach((one, k) => (columns[k][row] = one / total));
     });
   }
   return all.map((columns, model) => ({
     name: `m${model + 1}`,
-    columns: new Map<string, any>([['label', label], ['group', group], ...CLASSES.map((name, k) => [`p_${name}`, columns[k]] as any)]),
+    columns: new Map<string, any>([
+      ['label', label],
+      ['group', group],
+      ...CLASSES.map((name, k) => [`p_${name}`, columns[k]] as any),
+    ]),
   }));
 }
 

@@ -24,6 +24,7 @@ const NEEDS = {
   },
   python: { met: () => process.env.FAIRSET_PYTHON, how: 'FAIRSET_PYTHON, a Python with .ci/requirements.txt' },
   postgres: { met: () => locate('initdb', 'INITDB'), how: "PostgreSQL's initdb on PATH, or INITDB" },
+  latex: { met: () => locate('pdflatex') && locate('pdftotext'), how: 'pdflatex and pdftotext on PATH' },
   java: { met: () => locate('java'), how: 'Java 17 or later on PATH, for Spark' },
   modelServer: { met: () => locate('ollama', 'OLLAMA'), how: 'ollama on PATH, or OLLAMA' },
   registry: { met: () => process.env.FAIRSET_SKIP_NOTHING, how: 'the npm registry; set FAIRSET_SKIP_NOTHING=1' },

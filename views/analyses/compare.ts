@@ -7,16 +7,20 @@ const MAIN = ['accuracy', 'size', 'coverage'];
 
 /** One measure's changes, in its own unit. */
 function changesIn(changes: ReportTable, measure: string, { title, unit }: Column): ReportTable {
-  const change: Column = { ...changes.columns.change, title: `Change in ${title.toLowerCase()}`, unit: unit === 'rate' ? 'points' : unit };
+  const change: Column = {
+    ...changes.columns.change,
+    title: `Change in ${title.toLowerCase()}`,
+    unit: unit === 'rate' ? 'points' : unit,
+  };
   const { model, group, outcome } = changes.columns;
   return { ...where(changes, { measure }), keys: ['model', 'group'], columns: { model, group, change, outcome } };
 }
 
 const view: View = ({ tables: { models, groups, changes, classes } }) => {
-  const [first] = distinct(models, 'model');
+  const [first, ...others] = distinct(models, 'model');
   const chartOf = (measure: string) =>
     dots(changesIn(changes, measure, models.columns[measure]), {
-      title: `${models.columns[measure].title}: change from ${first}`,
+      title: `${models.columns[measure].title}: ${others.length === 1 ? others[0] : 'each model'} minus ${first}`,
       note: 'A change is real only if its whole interval is to one side of the line.',
       by: 'group',
       value: 'change',
@@ -27,8 +31,12 @@ const view: View = ({ tables: { models, groups, changes, classes } }) => {
   const harmed = distinct(where(changes, { outcome: 'worse' }), 'measure');
   const byGroup = (value: string) =>
     dots(groups, { title: `${groups.columns[value].title} by group`, by: 'group', value, series: 'model' });
+  const byClass = dots(classes, { title: 'Coverage by class', by: 'class', value: 'coverage', series: 'model' });
+  // A gap is best seen in the groups' own figures.
+  const main = [...new Set([...harmed.map((measure) => measure.replace('Gap', '')), ...MAIN])].map(chartOf);
+  const harmsClass = classes.rows.some(({ outcome }) => outcome === 'worse');
   return [
-    sideBySide(...[...new Set([...harmed, ...MAIN])].slice(0, 2).map(chartOf)),
+    sideBySide(...(harmsClass ? [main[0], byClass] : main.slice(0, 2))),
     table(models),
     heading('Every change'),
     selector(
@@ -41,7 +49,7 @@ const view: View = ({ tables: { models, groups, changes, classes } }) => {
     groups.rows.length > 0 && sideBySide(...['size', 'coverage', 'accuracy', 'logLoss'].map(byGroup)),
     table(groups),
     classes.rows.length > 0 && heading('By class'),
-    classes.rows.length > 0 && dots(classes, { title: 'Coverage by class', by: 'class', value: 'coverage', series: 'model' }),
+    classes.rows.length > 0 && !harmsClass && byClass,
     table(classes, ({ outcome }) => outcome === 'worse' && nameOf(outcome)),
   ];
 };

@@ -11,7 +11,12 @@ import { summarise, summariseByGroup, type Summary } from '../../stats/summary.j
 
 export const measureColumns = (alpha: number) => ({
   accuracy: column('Accuracy', 'rate', 'The share of rows whose likeliest label is the true one.', 'higher'),
-  logLoss: column('Log loss', 'number', "The mean of −ln of the true label's probability: how far the probabilities are from the truth.", 'lower'),
+  logLoss: column(
+    'Log loss',
+    'number',
+    "The mean of −ln of the true label's probability: how far the probabilities are from the truth.",
+    'lower',
+  ),
   coverage: coverageColumn(alpha),
   size: sizeColumn,
   sizeGap: sizeGapColumn,
@@ -54,20 +59,33 @@ export function measureModels(experiments: SetExperiment[], method: MethodName) 
   const own = experiments.map(modelValues);
   const byClass = sets.map(({ counts }) => summariseByGroup(counts.covered, classes));
   const figures: Figure[] = [];
-  const add = (measure: Measure, of: Figure['of'], code: number, { rows, n }: Summary, at: (model: number) => Estimate | null) =>
-    figures.push({ measure, of, code, rows, n, estimates: sets.map((_, model) => at(model)) });
+  const add = (
+    measure: Measure,
+    of: Figure['of'],
+    code: number,
+    { rows, n }: Summary,
+    at: (model: number) => Estimate | null,
+  ) => figures.push({ measure, of, code, rows, n, estimates: sets.map((_, model) => at(model)) });
 
   const [{ coverageOverall: all, coverageByGroup: groups }] = sets;
   const compared = groups.length > 1 ? [...groups.keys()].filter((group) => groups[group].rows > 0) : [];
-  for (const [measure, scale] of [['accuracy', SCALES.rate], ['logLoss', SCALES.size]] as const) {
+  for (const [measure, scale] of [
+    ['accuracy', SCALES.rate],
+    ['logLoss', SCALES.size],
+  ] as const) {
     const byGroup = own.map((values) => summariseByGroup(values[measure], grouping));
     add(measure, 'all', 0, all, (m) => scale.estimate(summarise(own[m][measure], grouping)));
     for (const g of compared) add(measure, 'group', g, groups[g], (m) => scale.estimate(byGroup[m][g]));
   }
-  for (const [measure, scale] of [['coverage', SCALES.rate], ['size', SCALES.size]] as const) {
+  for (const [measure, scale] of [
+    ['coverage', SCALES.rate],
+    ['size', SCALES.size],
+  ] as const) {
     add(measure, 'all', 0, all, (m) => sets[m][measure]);
     for (const g of compared) {
-      add(measure, 'group', g, groups[g], (m) => besideLuck(scale.estimate(sets[m][`${measure}ByGroup`][g]), sets[m][`${measure}Luck`]?.[g]));
+      add(measure, 'group', g, groups[g], (m) =>
+        besideLuck(scale.estimate(sets[m][`${measure}ByGroup`][g]), sets[m][`${measure}Luck`]?.[g]),
+      );
     }
   }
   const [smallest] = groups.filter(({ n }) => n >= settings.minGroup).sort((a, b) => a.n - b.n);
@@ -75,7 +93,10 @@ export function measureModels(experiments: SetExperiment[], method: MethodName) 
     add(measure, 'all', 0, smallest ?? all, (m) => sets[m][measure]?.gap ?? null);
   }
   const largest = [...byClass[0].keys()].filter((k) => byClass[0][k].n >= settings.minGroup);
-  for (const k of largest.sort((a, b) => byClass[0][b].n - byClass[0][a].n).slice(0, MOST_CLASSES).sort((a, b) => a - b)) {
+  for (const k of largest
+    .sort((a, b) => byClass[0][b].n - byClass[0][a].n)
+    .slice(0, MOST_CLASSES)
+    .sort((a, b) => a - b)) {
     add('coverage', 'class', k, byClass[0][k], (m) => SCALES.rate.estimate(byClass[m][k]));
   }
   return { sets, own, byClass, figures };
@@ -84,7 +105,11 @@ export function measureModels(experiments: SetExperiment[], method: MethodName) 
 export type MeasuredModels = ReturnType<typeof measureModels>;
 
 /** Gives a function that judges every figure between some pairs of models, all together. */
-export function comparer(experiments: SetExperiment[], { sets, own, figures }: MeasuredModels, tell: (fraction: number) => void) {
+export function comparer(
+  experiments: SetExperiment[],
+  { sets, own, figures }: MeasuredModels,
+  tell: (fraction: number) => void,
+) {
   const [first] = experiments;
   const { grouping, settings } = first;
   const columns = measureColumns(settings.alpha);
@@ -122,7 +147,9 @@ export function comparer(experiments: SetExperiment[], { sets, own, figures }: M
       changesBetween([from, to]).flatMap((change, i) => {
         const figure = figures[i];
         const [before, after, described] = [figure.estimates[from], figure.estimates[to], columns[figure.measure]];
-        const move: Move | null = change && before && after && { before, after, change, column: described, earlier: described };
+        const move: Move | null = change &&
+          before &&
+          after && { before, after, change, column: described, earlier: described };
         return before && after ? [{ figure, from, to, move, isSame: before.value === after.value }] : [];
       }),
     );

@@ -15,17 +15,26 @@ import { readModels } from './models.js';
 import { compareOptions } from './options.js';
 
 const ALL = '(all)';
-const modelColumn = column('Model', 'name', "Named after its file.");
+const modelColumn = column('Model', 'name', 'Named after its file.');
 const classColumn = column('Class', 'name', 'The true label.');
-const outcomeColumn = column('Outcome', 'name', 'Better or worse only where the interval of the change leaves out zero.');
-const CHANGE_HELP = 'From the first model, on the same cases. Its interval allows for luck in calibration and for the number of figures.';
+const outcomeColumn = column(
+  'Outcome',
+  'name',
+  'Better or worse only where the interval of the change leaves out zero.',
+);
+const CHANGE_HELP =
+  'From the first model, on the same cases. Its interval allows for luck in calibration and for the number of figures.';
 
 function compareTables(figures: Figure[], changes: Change[], names: Names): Result['tables'] {
   const { accuracy, logLoss, coverage, size, sizeGap, coverageGap } = names.columns;
-  const cellsOf = (own: Figure[], model: number) => Object.fromEntries(own.map(({ measure, estimates }) => [measure, estimates[model]]));
+  const cellsOf = (own: Figure[], model: number) =>
+    Object.fromEntries(own.map(({ measure, estimates }) => [measure, estimates[model]]));
   const those = (wanted: Figure['of']) => figures.filter(({ of }) => of === wanted);
   const groups = those('group').filter(({ measure }) => measure === 'coverage');
-  const changeOf = ({ change, outcome }: Partial<Change> = {}) => ({ change: change ?? null, outcome: outcome ?? null });
+  const changeOf = ({ change, outcome }: Partial<Change> = {}) => ({
+    change: change ?? null,
+    outcome: outcome ?? null,
+  });
   return {
     models: {
       title: 'Models',
@@ -38,7 +47,15 @@ function compareTables(figures: Figure[], changes: Change[], names: Names): Resu
       keys: ['model', 'group'],
       columns: { model: modelColumn, group: groupColumn, n: rowsColumn, accuracy, logLoss, coverage, size },
       rows: names.models.flatMap((model, m) =>
-        groups.map(({ code, rows }) => ({ model, group: names.groups[code], n: rows, ...cellsOf(those('group').filter((one) => one.code === code), m) })),
+        groups.map(({ code, rows }) => ({
+          model,
+          group: names.groups[code],
+          n: rows,
+          ...cellsOf(
+            those('group').filter((one) => one.code === code),
+            m,
+          ),
+        })),
       ),
     },
     changes: {
@@ -47,7 +64,11 @@ function compareTables(figures: Figure[], changes: Change[], names: Names): Resu
       keys: ['model', 'measure', 'group'],
       columns: {
         model: modelColumn,
-        measure: column('Measure', 'name', 'A column of the table of models. Rates and their gaps change by fractions.'),
+        measure: column(
+          'Measure',
+          'name',
+          'A column of the table of models. Rates and their gaps change by fractions.',
+        ),
         group: groupColumn,
         change: column('Change', 'number', CHANGE_HELP),
         outcome: outcomeColumn,
@@ -65,7 +86,14 @@ function compareTables(figures: Figure[], changes: Change[], names: Names): Resu
       title: 'Classes',
       detail: true,
       keys: ['model', 'class'],
-      columns: { model: modelColumn, class: classColumn, n: rowsColumn, coverage, change: column('Change', 'points', CHANGE_HELP), outcome: outcomeColumn },
+      columns: {
+        model: modelColumn,
+        class: classColumn,
+        n: rowsColumn,
+        coverage,
+        change: column('Change', 'points', CHANGE_HELP),
+        outcome: outcomeColumn,
+      },
       rows: names.models.flatMap((model, m) =>
         those('class').map((figure) => ({
           model,
@@ -82,9 +110,16 @@ function compareTables(figures: Figure[], changes: Change[], names: Names): Resu
 /** The better of two models may still be unfit to use with these sets. */
 function leftBehind({ sets, byClass }: MeasuredModels, names: Names, alpha: number): Finding[] {
   return sets.flatMap(({ name: method, coverageByGroup }, m) => {
-    const families = [[byClass[m], names.classes, 'class'], [coverageByGroup, names.groups, 'group']] as const;
+    const families = [
+      [byClass[m], names.classes, 'class'],
+      [coverageByGroup, names.groups, 'group'],
+    ] as const;
     return families.flatMap(([summaries, levels, kind]) => {
-      const found = shortfalls(summaries.map((summary) => ({ summary, calibrated: summary.n })), 1 - alpha, 2 * sets.length);
+      const found = shortfalls(
+        summaries.map((summary) => ({ summary, calibrated: summary.n })),
+        1 - alpha,
+        2 * sets.length,
+      );
       const missed = levels.filter((_, code) => found[code] === 'left behind').map(quoted);
       const remedy = mention('method', kind === 'class' ? 'guarded' : 'mondrian');
       const text = `With ${method} sets, ${names.models[m]} covers the ${kind} ${listOf(missed)} far less often than ${targetOf(alpha)}. Compare the models with ${remedy} too.`;
@@ -107,7 +142,9 @@ export default defineAnalysis({
     const { method, alpha, minGroup, folds } = given;
     const prepared = [];
     for (const { predictions } of models) {
-      prepared.push(await scoreSets(predictions, given, { sampling: true, withFeatures: METHODS[method].needsFeatures }));
+      prepared.push(
+        await scoreSets(predictions, given, { sampling: true, withFeatures: METHODS[method].needsFeatures }),
+      );
     }
     const experiments = prepared.map(({ experiment }) => experiment);
     progress({ stage: 'Measuring the sets' });
@@ -129,10 +166,18 @@ export default defineAnalysis({
       options: { ...given, ...roles, penalty, features },
       findings: [
         ...leftBehind(measured, names, alpha),
-        ...measured.sets.flatMap((sets, m) => infiniteThresholds(sets, models[m].predictions).map((one) => ({ ...one, text: `${names.models[m]}, ${one.text}` }))),
+        ...measured.sets.flatMap((sets, m) =>
+          infiniteThresholds(sets, models[m].predictions).map((one) => ({
+            ...one,
+            text: `${names.models[m]}, ${one.text}`,
+          })),
+        ),
         ...groupFindings(names.groups, measured.sets[0].coverageByGroup, minGroup),
         ...findings,
-        info('folds', `Each is tested once, against thresholds from the other ${folds - 1} of ${folds} folds, which all models share.`),
+        info(
+          'folds',
+          `Each is tested once, against thresholds from the other ${folds - 1} of ${folds} folds, which all models share.`,
+        ),
       ],
       guarantees: [{ method, text: METHODS[method].guarantee(targetOf(alpha)) }],
       tables: compareTables(measured.figures, changes, names),

@@ -32,7 +32,9 @@ async function findKey(files: ReadPredictions[]): Promise<string | undefined> {
   const isShared = (column: string) => files.every(({ table }) => table.columns.includes(column));
   const [{ table }] = files;
   const candidates = table.columns
-    .filter((column) => isIdentifier(column) && isShared(column) && profileOf(table, column).distinct === table.sample.length)
+    .filter(
+      (column) => isIdentifier(column) && isShared(column) && profileOf(table, column).distinct === table.sample.length,
+    )
     .sort((a, b) => Number(isRowNumber(a)) - Number(isRowNumber(b)));
   for (const column of candidates) {
     const keys = await keysOf(files, column);
@@ -64,7 +66,10 @@ async function matchRows(files: ReadPredictions[], names: string[], key?: string
     throw unmatched(`${quoted(key)} repeats in ${names[m]}. ${remedy}`);
   });
   return places.map((place, m) => {
-    for (const [from, to] of [[0, m], [m, 0]]) {
+    for (const [from, to] of [
+      [0, m],
+      [m, 0],
+    ]) {
       const absent = keys[from].levels.filter((id) => !places[to].has(id));
       if (absent.length === 0) continue;
       const found = `${names[to]} lacks ${plural(absent.length, 'case')} of ${names[from]}, such as ${key} = ${quoted(absent[0])}`;
@@ -112,12 +117,17 @@ export async function readModels(inputs: RunInputs, given: CompareOptions) {
   const files: ReadPredictions[] = [];
   for (const { table } of opened) {
     const { group, bands, banded } = files.at(0)?.roles ?? given;
-    files.push(await readPredictions({ ...inputs, main: () => Promise.resolve(table) }, { ...given, group, bands, banded }, [], { weight: true }));
+    files.push(
+      await readPredictions({ ...inputs, main: () => Promise.resolve(table) }, { ...given, group, bands, banded }, [], {
+        weight: true,
+      }),
+    );
   }
   const key = given.key === undefined ? await findKey(files) : given.key || undefined;
   const rows = await matchRows(files, names, key);
   const [first] = files;
-  for (let m = 1; m < files.length; m++) await refuseDisagreement([first, files[m]], [names[0], names[m]], rows[m], key);
+  for (let m = 1; m < files.length; m++)
+    await refuseDisagreement([first, files[m]], [names[0], names[m]], rows[m], key);
 
   // A row that any model was trained on tests none.
   const isTrainedOn = (row: number) => files.some(({ parts }, m) => parts?.[rows[m][row]] === Part.unused);
@@ -126,7 +136,14 @@ export async function readModels(inputs: RunInputs, given: CompareOptions) {
     : undefined;
   const models = files.map(({ classes, classOrder, probabilities, labels }, m): Model => ({
     name: names[m],
-    predictions: { ...first, parts, classes, classOrder, probabilities: reordered(probabilities, rows[m]), labels: pick(labels, rows[m]) },
+    predictions: {
+      ...first,
+      parts,
+      classes,
+      classOrder,
+      probabilities: reordered(probabilities, rows[m]),
+      labels: pick(labels, rows[m]),
+    },
   }));
 
   const everywhere = (text: string) => files.every(({ findings }) => findings.some((other) => other.text === text));
@@ -134,7 +151,9 @@ export async function readModels(inputs: RunInputs, given: CompareOptions) {
     info('matched', `The ${plural(rows[0].length, 'case')} were matched by ${key ? quoted(key) : 'their order'}.`),
     ...files.flatMap((file, m) =>
       file.findings
-        .filter(({ code, text }) => !['random-split', 'unit-in-both-parts'].includes(code) && (m === 0 || !everywhere(text)))
+        .filter(
+          ({ code, text }) => !['random-split', 'unit-in-both-parts'].includes(code) && (m === 0 || !everywhere(text)),
+        )
         .map((finding) => (everywhere(finding.text) ? finding : { ...finding, text: `${names[m]}: ${finding.text}` })),
     ),
   ];

@@ -30,7 +30,10 @@ export interface SetMeans {
   size: { all: number; byGroup: number[] };
 }
 
-export function setMeans({ covered, sizes }: Record<'covered' | 'sizes', ArrayLike<number>>, first: SetExperiment): SetMeans {
+export function setMeans(
+  { covered, sizes }: Record<'covered' | 'sizes', ArrayLike<number>>,
+  first: SetExperiment,
+): SetMeans {
   // People change no mean, and are slow to count.
   const grouping = { ...first.grouping, units: undefined };
   const by = (values: ArrayLike<number>, codes: Grouping) => summariseByGroup(values, codes).map((one) => one.mean);
@@ -55,7 +58,12 @@ export interface Subsamples {
 }
 
 /** `fewest` is the number of rows in the smallest group or class that will be judged. */
-export function subsample(models: SetExperiment[], method: MethodName, fewest: number, tell: (fraction: number) => void): Subsamples {
+export function subsample(
+  models: SetExperiment[],
+  method: MethodName,
+  fewest: number,
+  tell: (fraction: number) => void,
+): Subsamples {
   const [{ test, data, settings }] = models;
   const share = Math.min(0.5, Math.max(PART_ROWS / test.index.length, FEWEST_IN_A_PART / fewest));
   const length = Math.max(FEWEST_DRAWS, Math.min(MOST_DRAWS, Math.round(WORK / (share * test.index.length))));
@@ -64,7 +72,9 @@ export function subsample(models: SetExperiment[], method: MethodName, fewest: n
     const seed = settings.seed + 1 + draw;
     const parts = new Uint8Array(data.groups.length).fill(Part.unused);
     for (const row of dealRows(test.index, [share, 1 - share], -seed, data.units)[0]) parts[row] = Part.test;
-    const redone = models.map((model) => new SetExperiment({ ...model.data, parts }, { ...model.settings, seed, folds: FOLDS }));
+    const redone = models.map(
+      (model) => new SetExperiment({ ...model.data, parts }, { ...model.settings, seed, folds: FOLDS }),
+    );
     return redone.map((model) => setMeans(model.count([model.fit(method)])[0], redone[0]));
   });
   return { draws, scale: share / (1 - share) };

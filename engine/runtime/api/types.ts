@@ -60,11 +60,13 @@ export interface PredictOptions {
 
 /** What to take from a report, as for the command `export`. */
 export interface ExportOptions {
-  /** For .csv. */
+  /** For .csv and .tex. */
   table?: string;
+  /** For .md and .html: a model card, which several reports always make. */
+  card?: boolean;
   /** For .svg: a chart's name, a part of it, or its number. By default, the first. */
   chart?: string;
-  /** For .svg, .py, .mjs and .sql. By default, the one that the report recommends. */
+  /** For a model card, .svg, .py, .mjs and .sql. By default, the one that the report recommends. */
   method?: string;
   /** For .sql: the database, and the table to read. */
   dialect?: 'duckdb' | 'postgres' | 'spark';

@@ -16,23 +16,29 @@ export const exportReports = defineTool(
       `export ${SAMPLE}`,
       `export ${SAMPLE} --out audit.html`,
       `export ${SAMPLE} --table groups --out groups.csv`,
+      `export ${SAMPLE} --table groups --out groups.tex`,
+      `export ${SAMPLE} --card --out card.md`,
       `export ${SAMPLE} --chart size-gap-by-method --out gaps.svg`,
       `export ${SAMPLE} --out sets.py`,
       `export ${SAMPLE} --out sets.sql --dialect postgres --from predictions`,
     ],
     gives: 'report',
-    operands: [{ name: 'reports', kind: 'report', help: 'The report to read.', many: true }],
+    operands: [{ name: 'reports', kind: 'report', help: 'The report to read. Several make a model card.', many: true }],
     input: z.strictObject({
       reports: z.array(operand<ReportSource>()).min(1),
       out: textOption(
         'File',
-        'Where to save it. The ending chooses the format: .md, .html, .svg, .csv, .py, .mjs or .sql. Without it, the report is printed.',
+        'Where to save it. The ending chooses the format: .md, .html, .svg, .csv, .tex, .py, .mjs or .sql. Without it, the report is printed.',
       ),
-      table: textOption('Name', 'The table to save. Default: the first.'),
+      table: textOption('Name', 'The table to save as .csv or .tex. Default: the first.'),
       chart: textOption(
         'Name',
         'The chart to save as .svg: its title, a part of that, or its number. Default: the first.',
       ),
+      card: z
+        .boolean()
+        .optional()
+        .meta({ title: 'Card', description: 'Makes a model card, as .md or .html, even of one report.' }),
       ...codeOptions,
     }),
   },
