@@ -9,6 +9,8 @@ export interface PageSettings {
   uri?: vscode.Uri;
   /** Answers to a view's `action` sections, by id. The progress bar's button sends "cancel". */
   actions?: Record<string, (argument: never) => unknown>;
+  /** Folders whose pictures the page may show. */
+  pictures?: vscode.Uri[];
   /** Answers a view's `related` sections. */
   analyse?: (analysis: string) => Promise<Report>;
 }
@@ -24,8 +26,8 @@ const PROGRESS_MS = 150;
 function html(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = crypto.randomUUID();
   const script = webview.asWebviewUri(vscode.Uri.joinPath(dist, 'webview.js')).toString();
-  // Plotly writes inline styles, and draws heatmaps and saved pictures through data and blob addresses.
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'unsafe-inline'; img-src data: blob:`;
+  // Plotly writes inline styles, and heatmaps and saved pictures are drawn through data and blob addresses.
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'unsafe-inline'; img-src data: blob: ${webview.cspSource}`;
   return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Fairset</title>
 <meta http-equiv="Content-Security-Policy" content="${policy}"></head>
 <body><script nonce="${nonce}" src="${script}"></script></body></html>`;
@@ -49,12 +51,12 @@ export class Page {
   constructor(
     private readonly workbench: Workbench,
     readonly panel: vscode.WebviewPanel,
-    { uri, actions = {}, analyse }: PageSettings = {},
+    { uri, actions = {}, analyse, pictures = [] }: PageSettings = {},
   ) {
     const { extensionUri } = workbench.context;
     const dist = vscode.Uri.joinPath(extensionUri, 'dist');
     panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
-    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    panel.webview.options = { enableScripts: true, localResourceRoots: [dist, ...pictures] };
     panel.webview.html = html(panel.webview, dist);
     const act = (id: string, argument: unknown) =>
       Object.hasOwn(actions, id)

@@ -5,7 +5,7 @@ import type { Report } from '../engine/report/report.js';
 import type { Chart, Clicked } from './charts/chart.js';
 import { caption, chartElement } from './dom/figure.js';
 import { type Child, fill, h } from './dom/h.js';
-import type { Host, Scene } from './dom/host.js';
+import { caseLister, type Host, type Scene } from './dom/host.js';
 import { canvasOf, isNear, onThemeChange, Plots, whenNear } from './dom/plots.js';
 import styles from './dom/styles.css';
 import { saveTableButton, tableElement } from './dom/table.js';
@@ -88,8 +88,9 @@ class Sheet implements Scene {
     return this.#plots.paint();
   }
 
-  #click({ picks }: Chart, { name }: Clicked): void {
+  #click({ picks, table }: Chart, { name, keys }: Clicked): void {
     if (picks) this.#remember(`selector ${picks}`, name);
+    else caseLister(table, this.host)?.(keys);
   }
 
   /** Paper cannot be unfolded, so every fold is open on it. */

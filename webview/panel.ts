@@ -7,6 +7,7 @@ import { fill, h } from '../views/dom/h.js';
 import { type Host, viewFile } from '../views/dom/host.js';
 import { loadPlotly, markDrawn } from '../views/dom/plots.js';
 import { drawReport, drawSections } from '../views/draw.js';
+import { caseSections } from '../views/screens/cases.js';
 import { screenSections } from '../views/screens/index.js';
 import { ControlBar } from './controls.js';
 import { button, registerToolkit } from './toolkit.js';
@@ -52,6 +53,8 @@ export class Panel {
   readonly #progress = new ProgressBar(() => this.#act('cancel'));
   readonly #notice = h('p', { role: 'status', hidden: true });
   readonly #content = h('div', { class: 'content' });
+  readonly #cases = h('aside', { 'aria-label': 'Cases', hidden: true });
+  #hasCases = false;
 
   connect(): void {
     addEventListener('message', ({ data }) => this.#link.receive(data));
@@ -65,7 +68,9 @@ export class Panel {
     document.body.append(
       h('header', {}, h('div', {}, this.#title, this.#subtitle), this.#buttons),
       h('main', {}, sticky, this.#controls.drawer, this.#notice, this.#content),
+      this.#cases,
     );
+    this.#cases.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#act('cases', null));
     void loadPlotly();
   }
 
@@ -87,6 +92,7 @@ export class Panel {
       rerun: (options, analysis) =>
         analysis ? this.#act('open', { analysis, options }) : this.#act('options', options),
       analyse: (analysis) => this.#link.call('analyse', { analysis }),
+      showCases: this.#hasCases ? (keys) => this.#act('casesOf', keys) : undefined,
       control: (mention) => this.#controls.linkTo(mention),
     };
   }
@@ -100,7 +106,25 @@ export class Panel {
     await drawReport(this.#content, { ...marked(shown.report), tables }, this.#host());
   }
 
-  #update({ title, subtitle, buttons, notice, progress, controls, content, kept }: Partial<PageState<Report>>): void {
+  #showCases(page: PageState<Report>['cases']): void {
+    const open = page !== null && page !== 'closed';
+    [this.#hasCases, this.#cases.hidden] = [page !== null, !open];
+    const across = this.#cases.querySelector('.scroller')?.scrollLeft ?? 0;
+    void drawSections(this.#cases, open ? caseSections(page) : [], this.#host());
+    this.#cases.querySelector('.scroller')?.scrollTo(across, 0);
+  }
+
+  #update({
+    title,
+    subtitle,
+    buttons,
+    notice,
+    progress,
+    controls,
+    content,
+    cases,
+    kept,
+  }: Partial<PageState<Report>>): void {
     if (kept) this.#editor.setState(kept);
     if (title !== undefined) this.#title.textContent = title;
     if (subtitle !== undefined) this.#subtitle.textContent = subtitle;
@@ -116,6 +140,7 @@ export class Panel {
     }
     if (progress !== undefined) this.#progress.show(progress);
     if (controls !== undefined) this.#controls.show(controls);
+    if (cases !== undefined) this.#showCases(cases);
     if (content !== undefined) void this.#draw(content).then(markDrawn);
   }
 }

@@ -5,12 +5,15 @@ import type { AnalysisInfo } from '../core/request.js';
 import type { Needs } from '../inputs/needs.js';
 import type { Report, Result } from '../report/report.js';
 import type { Inputs, Table } from '../tables/table.js';
+import type { Cases } from './cases.js';
 
 /** What belongs to the machine, and so never to a report. */
 export interface Context {
   /** Tells of a step. It is also where a cancelled run ends, by throwing, so long work should call it often. */
   progress: (progress: Progress) => void;
   threads?: Threads;
+  /** Takes the test rows themselves, for a front end that lists them. */
+  offerCases?: (cases: Cases) => void;
 }
 
 /** The files of one run. Each that is opened is recorded in the report. */

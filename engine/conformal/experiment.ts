@@ -151,6 +151,22 @@ export abstract class Experiment<
     return fits.length === 0 ? [] : this.apply(rules, { ...this.batch(fits[0].training), ...more });
   }
 
+  /** What a fit gives some of the test rows, which `places` are the positions of. */
+  countAt(fit: Fit<Name, Learns>, places: Int32Array, more: Partial<Batch> = {}): Counts {
+    const folds = this.foldsOf();
+    if (!folds) {
+      const batch = { ...this.batch(fit.training), ...rowsAt(this.test, places), labels: undefined, ...more };
+      return this.apply([this.ruleOf(fit, batch)], batch)[0];
+    }
+    const wanted = new Map(Array.from(places, (place, i) => [this.test.index[place], i]));
+    const own = folds.map(({ test }) => range(test.index.length).filter((place) => wanted.has(test.index[place])));
+    return joinFolds(
+      folds.map((fold, f) => fold.countAt(fit.folds![f], own[f], more)),
+      folds.map(({ test }, f) => own[f].map((place) => wanted.get(test.index[place])!)),
+      places.length,
+    );
+  }
+
   /** A method with thresholds by group always gets its luck, which its gaps need. `lucky` asks for everyone's. */
   measure(fits: Fit<Name, Learns>[], { lucky = false } = {}): Measured<Fit<Name, Learns>, Counts>[] {
     const recounts = this.recount(fits.filter(({ fitted }) => lucky || usesGroup(fitted)));

@@ -1,4 +1,5 @@
 // Every message between the extension and its pages.
+import type { CasePage } from './cases.js';
 import type { Screen } from './notebook.js';
 import type { Progress } from './progress.js';
 import type { OptionInfo } from './request.js';
@@ -35,6 +36,8 @@ export interface PageState<Report> {
   /** With these the page is live: it can change options and ask for other analyses. */
   controls: Controls | null;
   content: { report: Report } | Screen | null;
+  /** The rows behind the report, under it. `closed` says that a click can open them. */
+  cases: CasePage | 'closed' | null;
   /** What the editor keeps for the page, and gives back after a reload. */
   kept: unknown;
 }

@@ -81,7 +81,8 @@ export class Session {
       if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');
       settings.progress?.(step);
     };
-    const result = await analysis.run(inputs, options, { progress, threads: threadsOf(this.threading.threads) });
+    const context = { progress, threads: threadsOf(this.threading.threads), offerCases: settings.offerCases };
+    const result = await analysis.run(inputs, options, context);
     const recorded = await Promise.all(
       [...opened.values()]
         .sort((a, b) => Number(a.option > b.option) - Number(a.option < b.option))

@@ -1,14 +1,15 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import type { CaseQuery } from '../../engine/core/cases.js';
 import type { Preview } from '../../engine/core/messages.js';
 import type { Place, Problem } from '../../engine/core/problem.js';
 import type { Progress } from '../../engine/core/progress.js';
 import type { AnalysisInfo, Source } from '../../engine/core/request.js';
-import type { Report } from '../../engine/report/report.js';
+import type { Report, Row } from '../../engine/report/report.js';
 import { inputPaths, type Outcome } from '../../engine/runtime/outcome.js';
 import type { WorkerClient } from '../../engine/runtime/worker/client.js';
 import { BadCells } from '../bad-cells.js';
-import { exists, folderOf, nameOf, sourceOf, unsavedDocument } from '../files.js';
+import { exists, folderOf, nameOf, parentOf, sourceOf, unsavedDocument } from '../files.js';
 import { Page, type PageButton } from '../page.js';
 import type { DashboardAction, Options, Services, Shown } from '../services.js';
 import { Choices, type KeptChoices, takenBy } from './choices.js';
@@ -41,6 +42,8 @@ export class Dashboard {
   #shown?: Shown;
   #sources: Source[] = [];
   #preview?: Preview;
+  /** Undefined while the list of cases is closed. */
+  #caseQuery?: CaseQuery;
   /** Once the picker is open, it stays until the roles work. */
   #picking = false;
 
@@ -54,10 +57,16 @@ export class Dashboard {
     this.#worker = services.worker();
     this.page = new Page(services, panel, {
       uri: this.uri,
-      analyse: async (analysis) => (await this.#analyse(analysis, this.#sharedWith(analysis))).report,
+      pictures: files.flatMap((file) => [parentOf(file), vscode.workspace.getWorkspaceFolder(file)?.uri ?? []].flat()),
+      analyse: async (analysis) => {
+        const request = this.#request(analysis, this.#sharedWith(analysis));
+        return (await this.#worker.run('analyse', request, this.#call())).report;
+      },
       actions: {
         options: (changes: Options) => this.#change(changes),
         open: ({ analysis, options }: { analysis: string; options: Options }) => this.#open(analysis, options),
+        cases: (query: CaseQuery | null) => this.#listCases(query ?? undefined),
+        casesOf: (keys: Row) => this.#listCases(this.#queryFor(keys)),
         cancel: () => this.#cancel(),
         reveal: (place: Place) => this.#badCells.reveal(place, this.#preview?.columns.length),
         suggest: () => vscode.commands.executeCommand('fairset.suggest', this.uri, this.#choices.given),
@@ -142,7 +151,7 @@ export class Dashboard {
       overtaken.throwIfAborted();
       [this.#sources, this.#preview] = [sources, preview];
       const options = this.#choices.forRun(preview?.columns);
-      const outcome = await this.#analyse(this.info.name, options, progress);
+      const outcome = await this.#worker.run('explore', this.#request(this.info.name, options), this.#call(progress));
       overtaken.throwIfAborted();
       this.#show(outcome, options);
     } catch (error) {
@@ -169,10 +178,36 @@ export class Dashboard {
     return { signal: this.#overtaken.signal, grace: OVERTAKEN_MS, progress };
   }
 
-  #analyse(analysis: string, options: Options, progress?: (progress: Progress) => void): Promise<Outcome> {
+  #request(analysis: string, options: Options) {
     const [source, ...others] = this.#sources;
-    const request = { analysis, options, source, others, folder: folderOf(this.uri) };
-    return this.#worker.run('analyse', request, this.#call(progress));
+    return { analysis, options, source, others, folder: folderOf(this.uri) };
+  }
+
+  /** A click changes which rows are listed, and keeps how they are shown. */
+  #queryFor({ method, ...keys }: Row): CaseQuery {
+    const { against, sort } = this.#caseQuery ?? {};
+    const where = Object.fromEntries(Object.entries(keys).map(([key, name]) => [key, String(name as string)]));
+    return {
+      method: (method ?? this.#shown?.outcome.report.recommendation?.method ?? undefined) as string,
+      where,
+      against,
+      sort,
+    };
+  }
+
+  async #listCases(query?: CaseQuery): Promise<void> {
+    this.#caseQuery = query;
+    if (!query) return this.page.update({ cases: this.#shown ? 'closed' : null });
+    if (!(await this.settled())) return;
+    const { signal } = this.#overtaken;
+    this.page.update({ progress: { stage: 'Listing the cases' } });
+    const listing = this.#worker.run('cases', query, this.#call());
+    const page = await listing.finally(() => signal.aborted || this.page.update({ progress: null }));
+    if (query !== this.#caseQuery || signal.aborted) return;
+    const address = (path: string) =>
+      this.page.panel.webview.asWebviewUri(vscode.Uri.file(resolve(folderOf(this.uri), path)));
+    const cases = page.cases.map((one) => ({ ...one, image: one.image && address(one.image).toString() }));
+    this.page.update({ cases: { ...page, cases } });
   }
 
   #sharedWith(analysis: string): Options {
@@ -197,8 +232,8 @@ export class Dashboard {
     return [...this.files, ...others.map((path) => vscode.Uri.file(path))];
   }
 
-  #show(outcome: Outcome, options: Options): void {
-    const { report, folder } = outcome;
+  #show(outcome: Outcome & { hasCases: boolean }, options: Options): void {
+    const { report, folder, hasCases } = outcome;
     const shown = (this.#shown = { outcome: { report, folder }, options, uri: this.uri, others: this.files.slice(1) });
     this.#picking = false;
     this.#choices.confirm(report.options);
@@ -210,27 +245,42 @@ export class Dashboard {
       return settled && action.run(settled);
     };
     const actions = this.services.dashboardActions.filter(({ when }) => when?.(shown) ?? true);
+    const buttons = actions.map((action) => ({ ...action, run: onSettled(action) }));
+    const [first, rest] = [buttons.slice(0, 1), buttons.slice(1)];
+    const help = 'List the test rows with their sets. A click on a point, a cell or a name in a table lists its own.';
+    const seeCases = { label: 'See Cases', help, run: () => this.#listCases(this.#queryFor({})) };
+    if (!hasCases) this.#caseQuery = undefined;
     const unsaved = this.#sources.some((source) => 'text' in source);
     this.page.update({
       progress: null,
       notice: unsaved ? { tone: 'info', text: 'These figures include the file’s unsaved edits.' } : null,
-      buttons: [...actions.map((action) => ({ ...action, run: onSettled(action) })), ...this.#ownButtons()],
+      buttons: [...first, ...(hasCases ? [seeCases] : []), ...rest, ...this.#ownButtons()],
       ...this.#controls(),
+      ...(!this.#caseQuery && { cases: hasCases ? 'closed' : null }),
       content: { report },
     });
+    if (this.#caseQuery) void this.services.guard(() => this.#listCases(this.#caseQuery));
   }
 
   /** Shows a problem in place of the report, whose figures would no longer match the controls. */
   #stopAt(problem?: Problem): void {
     const { controls, kept } = this.#controls();
-    this.#shown = undefined;
+    [this.#shown, this.#caseQuery] = [undefined, undefined];
     this.#picking ||= !problem || problem.question !== undefined;
     this.#badCells.show(problem && this.services.spelled(problem, this.info.name), this.#preview?.columns.length);
     const content = {
       screen: 'problem',
       data: { problem, controls, preview: this.#picking ? this.#preview : undefined },
     };
-    this.page.update({ progress: null, notice: null, buttons: this.#ownButtons(), controls, kept, content });
+    this.page.update({
+      progress: null,
+      notice: null,
+      buttons: this.#ownButtons(),
+      controls,
+      kept,
+      content,
+      cases: null,
+    });
   }
 
   #ownButtons(): PageButton[] {

@@ -1,6 +1,6 @@
 import type { Mention } from '../../engine/core/mention.js';
 import type { ViewFile } from '../../engine/core/messages.js';
-import type { Report } from '../../engine/report/report.js';
+import type { Report, ReportTable, Row } from '../../engine/report/report.js';
 
 /** What the place that shows a view can do for it. A button that needs what is missing is not drawn. */
 export interface Host {
@@ -10,6 +10,8 @@ export interface Host {
   save?: (name: string, bytes: Uint8Array) => void;
   /** The control of an option that a message names: what to call it, and how to go there. */
   control?: (mention: Mention) => { label: string; show: () => void } | undefined;
+  /** Lists the rows behind a row of a table, which these cells identify. */
+  showCases?: (keys: Row) => void;
   act?: (id: string, argument: unknown) => void;
   /** Runs the analysis again with these options changed, or opens another with them. */
   rerun?: (options: Record<string, unknown>, analysis?: string) => void;
@@ -25,6 +27,12 @@ export interface Scene {
   /** What the section being drawn is of, with the choices that lead to it. */
   subject: () => string;
 }
+
+/** A table whose rows have only these keys is about the test rows, in parts that can be listed. */
+const CASE_KEYS = ['method', 'group', 'class', 'size', 'tenth', 'search', 'trait'];
+
+export const caseLister = ({ keys }: ReportTable, { showCases }: Host): Host['showCases'] =>
+  keys.length > 0 && keys.every((key) => CASE_KEYS.includes(key)) ? showCases : undefined;
 
 export function fileName(title: string, extension: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['fairset'];

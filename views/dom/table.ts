@@ -4,9 +4,9 @@ import { cellParts } from '../../engine/report/format.js';
 import { type Cell, type Column, estimateOf, type ReportTable, type Row } from '../../engine/report/report.js';
 import type { LegendEntry } from '../charts/chart.js';
 import { methodLook } from '../palette.js';
-import { alikeMethods, nameOf, valueOf } from '../rows.js';
+import { alikeMethods, keysOf, nameOf, valueOf } from '../rows.js';
 import { type Child, fill, h } from './h.js';
-import { fileName, type Scene } from './host.js';
+import { caseLister, fileName, type Scene } from './host.js';
 
 const FIRST_ROWS = 15;
 const MORE_ROWS = 500;
@@ -65,6 +65,7 @@ export function tableElement(whole: ReportTable, key: string, scene: Scene, mark
   const repeated = new Set([...alike.values()].flat());
   const table = { ...whole, rows: whole.rows.filter(({ method }) => !repeated.has(nameOf(method))) };
   const columns = Object.entries(table.columns);
+  const listCases = caseLister(table, scene.host);
   const grid = h('table', { 'aria-label': table.title });
   const more = h('div');
   // A tooltip needs a mouse, so the keyboard gets the same words here.
@@ -90,9 +91,12 @@ export function tableElement(whole: ReportTable, key: string, scene: Scene, mark
     const named = (own: Row, name: string, first: boolean): Child[] => {
       const look = (name === 'method' || name === 'arm') && methodLook(nameOf(own[name]));
       const badge = first && (own === row || name === 'method') && marked?.(own);
+      const content = cellContent(own[name], name, table.columns[name]);
+      const click = () => listCases?.(keysOf(table, own));
+      const leads = listCases && name === table.keys.at(-1);
       return [
         look && swatch({ mark: 'point', look }),
-        ...cellContent(own[name], name, table.columns[name]),
+        ...(leads ? [h('button', { class: 'drill', title: 'See these cases.', click }, ...content)] : content),
         badge && h('span', { class: 'badge' }, badge),
       ];
     };

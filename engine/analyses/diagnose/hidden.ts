@@ -35,6 +35,8 @@ export interface Space {
 }
 
 export interface Described {
+  /** Their positions among the test rows. */
+  places: Int32Array;
   summary: Summary;
   /** What sets the rows apart, such as "age at most 30". */
   traits: { text: string; among: number; elsewhere: number }[];
@@ -44,7 +46,7 @@ export interface Hidden {
   ert: Record<keyof typeof TERMS, Gap>;
   p: number;
   /** By the predicted chance of being covered, lowest first. */
-  tenths: { predicted: number; summary: Summary }[];
+  tenths: { places: Int32Array; predicted: number; summary: Summary }[];
   worstServed: Described;
   slab: Described & { share: number; entries: { name: string; weight: number }[] };
 }
@@ -107,6 +109,7 @@ export function searchHidden(space: Space, covered: Uint8Array, law: Law, seed: 
   const { binned, matrix, dimensions, units } = space;
   const summaryOf = (rows: Int32Array) => summarise(pick(covered, rows), { units: units && pick(units, rows) });
   const describe = (rows: Int32Array): Described => ({
+    places: rows,
     summary: summaryOf(rows),
     traits: traitsOf(binned, rows).map((trait) => ({
       text: traitText(trait, space),
@@ -130,7 +133,11 @@ export function searchHidden(space: Space, covered: Uint8Array, law: Law, seed: 
       Object.entries(TERMS).map(([name, term]) => [name, excessRisk(term, fit, covered, law, units)]),
     ) as Hidden['ert'],
     p: dependenceTest(fit, covered, seed, units),
-    tenths: tenths.map((rows) => ({ predicted: mean(pick(fit.chances, rows)), summary: summaryOf(rows) })),
+    tenths: tenths.map((rows) => ({
+      places: rows,
+      predicted: mean(pick(fit.chances, rows)),
+      summary: summaryOf(rows),
+    })),
     worstServed: describe(tenths[0]),
     slab: { ...describe(inside), share: inside.length / held.length, entries: entries.slice(0, SLAB_ENTRIES) },
   };

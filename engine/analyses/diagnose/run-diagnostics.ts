@@ -4,15 +4,17 @@ import type { Result } from '../../report/report.js';
 import { readImportance } from '../../inputs/read-importance.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
+import type { Cases } from '../cases.js';
 import { noGroupFinding } from '../shared/optional-group.js';
 import { checklistOf, readiness } from './checklist.js';
 import { concentrationOf } from './concentration.js';
 import type { DiagnoseOptions } from './options.js';
 import { diagnosisTables } from './diagnosis-tables.js';
 import { diagnosisFindings, whoIsShort } from './diagnosis-words.js';
-import { diagnoseSubject } from './diagnosis.js';
+import { diagnoseSubject, type Diagnosis } from './diagnosis.js';
 import { readSpace, SEARCH_ROWS } from './hidden.js';
-import { examine } from './subjects.js';
+import { placesBySize } from './strata.js';
+import { examine, type Examined } from './subjects.js';
 
 const DIAGNOSTICS = {
   method: 'the diagnostics',
@@ -31,6 +33,17 @@ function noSearchFinding(hasEnoughRows: boolean): Finding {
       );
 }
 
+function casesOf({ kind, read, classes, test }: Examined, diagnoses: Diagnosis[]): Cases {
+  const methods = diagnoses.map(({ subject, hidden }) => {
+    const found = hidden && {
+      tenth: () => new Map(hidden.tenths.map(({ places }, i) => [String(i + 1), places])),
+      search: () => new Map(Object.entries({ ERT: hidden.worstServed.places, 'worst slab': hidden.slab.places })),
+    };
+    return { ...subject, subgroups: { size: () => placesBySize(kind, subject.sizes), ...found } };
+  });
+  return { read, truth: classes ?? read.truth!, test, methods };
+}
+
 export async function runDiagnostics(inputs: Inputs, given: DiagnoseOptions, context: Context): Promise<Result> {
   const examined = await examine(inputs, given);
   const { subjects, read } = examined;
@@ -43,6 +56,7 @@ export async function runDiagnostics(inputs: Inputs, given: DiagnoseOptions, con
     context.progress({ stage: `Looking for the misses of ${subject.name}`, fraction: m / subjects.length });
     return diagnoseSubject(examined, subject, space, given);
   });
+  context.offerCases?.(casesOf(examined, diagnoses));
   const checklists = diagnoses.map((diagnosis) => checklistOf({ diagnosis, examined, options: given, concentration }));
   return {
     verdict: `${readiness(subjects[0].name, checklists[0])} ${whoIsShort(diagnoses[0], examined)}`,

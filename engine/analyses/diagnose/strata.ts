@@ -35,6 +35,15 @@ function widthBins(widths: ArrayLike<number>): typeof SIZE_BINS {
   };
 }
 
+const sizeBins = (kind: Examined['kind'], sizes: ArrayLike<number>) => (kind === 'sets' ? SIZE_BINS : widthBins(sizes));
+
+/** The positions of the test rows in each bin of sizes that has any. */
+export function placesBySize(kind: Examined['kind'], sizes: ArrayLike<number>): Map<string, Int32Array> {
+  const { cuts, names } = sizeBins(kind, sizes);
+  const bins = positionsByCode(binsOf(sizes, cuts), names.length);
+  return new Map(bins.flatMap((places, bin) => (places.length > 0 ? [[names[bin], places]] : [])));
+}
+
 export function stratify({ kind, read, classes, test }: Examined, subject: Subject, alpha: number): Strata {
   const { name, calibration, covered, sizes } = subject;
   const units = read.units && pick(read.units, test);
@@ -50,7 +59,7 @@ export function stratify({ kind, read, classes, test }: Examined, subject: Subje
     const laws = own?.map((positions) => ({ n: independentRows(pick(calibration!, positions), read.units), alpha }));
     return strata(pick(codes, test), levels, laws);
   };
-  const { cuts, names } = kind === 'sets' ? SIZE_BINS : widthBins(sizes);
+  const { cuts, names } = sizeBins(kind, sizes);
   return {
     law,
     groups: within(read.groups, name.endsWith('mondrian')),

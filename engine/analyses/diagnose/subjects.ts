@@ -12,6 +12,7 @@ import { readSets } from '../../inputs/read-sets.js';
 import type { RowFacts, RowRoles } from '../../inputs/predictions.js';
 import type { Rows } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
+import { intervalsOf, type MethodCases, setsOf, writtenSets } from '../cases.js';
 import { withOptionalGroup } from '../shared/optional-group.js';
 import { readEither, withoutScoring } from '../shared/read-either.js';
 import { shapeFindings } from '../shared/threshold-findings.js';
@@ -20,12 +21,8 @@ import { scoreSets } from '../shared/prepare-sets.js';
 import type { DiagnoseOptions } from './options.js';
 import { readSearchFeatures } from './hidden.js';
 
-export interface Subject {
-  name: string;
+export interface Subject extends MethodCases {
   guarantee: string;
-  covered: Uint8Array;
-  /** Set sizes or widths. */
-  sizes: ArrayLike<number>;
   /** The rows that it calibrated on, where they are known. */
   calibration?: Int32Array;
   fitted?: { threshold: number; byGroup?: number[]; byLabel?: number[] };
@@ -33,7 +30,7 @@ export interface Subject {
 
 export interface Examined {
   kind: 'sets' | 'intervals';
-  read: RowFacts & { table: Rows; taken: string[]; roles: RowRoles & { label?: string } };
+  read: RowFacts & { table: Rows; taken: string[]; roles: RowRoles & { label?: string }; truth?: Float64Array };
   /** For sets: each row's label, and the classes. */
   classes?: { codes: Int32Array; levels: string[] };
   test: Int32Array;
@@ -59,7 +56,8 @@ async function madeSets(read: ReadPredictions, given: DiagnoseOptions): Promise<
   const subjects = experiment.count(fits).map(({ covered, sizes }, m) => {
     const { name, fitted, training } = fits[m];
     const guarantee = METHODS[name].guarantee(targetOf(given.alpha));
-    return { name, guarantee, covered, sizes, fitted, calibration: training.calibration.index };
+    const membersAt = setsOf(experiment, fits[m], read.classes);
+    return { name, guarantee, covered, sizes, membersAt, fitted, calibration: training.calibration.index };
   });
   const classes = { codes: read.labels, levels: read.classes };
   return {
@@ -81,7 +79,14 @@ function madeIntervals(read: ReadIntervals, given: DiagnoseOptions): Examined {
   const fits = methods.map((name) => experiment.fit(name));
   const counted = experiment.count(fits).map((counts, m) => ({ ...fits[m], counts }));
   const subjects = counted.map(({ name, fitted, counts }) => {
-    return { ...counts, name, guarantee: INTERVAL_METHODS[name].guarantee(targetOf(given.alpha)), fitted, calibration };
+    return {
+      ...counts,
+      membersAt: intervalsOf(counts),
+      name,
+      guarantee: INTERVAL_METHODS[name].guarantee(targetOf(given.alpha)),
+      fitted,
+      calibration,
+    };
   });
   const findings = [...read.findings, ...counted.flatMap((method) => shapeFindings(method, read))];
   return {
@@ -103,7 +108,15 @@ async function givenSets(inputs: Inputs, given: DiagnoseOptions & { sets: string
     'Only what the tool that made them promises. Its calibration is not known, so no floor allows for its luck.';
   return {
     ...{ kind: 'sets', read, test, classes: { codes: labels, levels: read.classes } },
-    subjects: [{ name: 'given', guarantee, covered: pick(read.covered, test), sizes: pick(read.sizes, test) }],
+    subjects: [
+      {
+        name: 'given',
+        guarantee,
+        covered: pick(read.covered, test),
+        sizes: pick(read.sizes, test),
+        membersAt: writtenSets(table, read.roles.sets!, test),
+      },
+    ],
     options: { ...withoutScoring(given), ...read.roles, methods: undefined },
     findings: read.findings.filter(({ code }) => code !== 'random-split'),
   };

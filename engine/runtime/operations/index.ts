@@ -19,6 +19,8 @@ const operations = {
   ...tools,
   analyse: async () => (await import('./analyse.js')).analyse,
   preview: async () => (await import('./analyse.js')).preview,
+  explore: async () => (await import('./cases.js')).explore,
+  cases: async () => (await import('./cases.js')).cases,
   suggest: async () => (await import('./suggest.js')).suggest,
   open: async () => (await import('./reports.js')).openSource,
   rerun: async () => (await import('./review.js')).rerun,
