@@ -1,5 +1,6 @@
 // What every analysis that compares groups says about the groups themselves.
 import { type Finding, info, warning } from '../core/finding.js';
+import { mention } from '../core/mention.js';
 import { count, listOf, quoted } from '../core/words.js';
 import type { Summary } from '../stats/summary.js';
 
@@ -9,18 +10,19 @@ export function groupFindings(names: string[], summaries: Summary[], minGroup: n
     return [
       info(
         'one-group',
-        'All rows are in one group, so there are no gaps to measure. Name a group column with --group.',
+        `All rows are in one group, so there are no gaps to measure. Name a group column with ${mention('group')}.`,
       ),
     ];
   }
-  const unit = summaries.some(({ n, rows }) => n !== rows) ? 'people' : 'rows';
+  const isWeighted = summaries.some(({ weighted }) => weighted);
+  const unit = summaries.some(({ n, rows, weighted }) => (weighted?.observations ?? n) !== rows) ? 'people' : 'rows';
   const small = names.flatMap((name, g) =>
     summaries[g].n < minGroup ? [`${quoted(name)} (${count(summaries[g].n)})`] : [],
   );
   if (small.length === 0) return [];
   const text =
-    `Listed but left out of gaps, with fewer than ${minGroup} test ${unit}: ${listOf(small, 10)}. ` +
+    `Listed but left out of gaps, with ${isWeighted ? `an effective size under ${minGroup}` : `fewer than ${minGroup} test ${unit}`}: ${listOf(small, 10)}. ` +
     (names.length - small.length < 2 ? 'That leaves no two groups to compare. ' : '') +
-    `Collect more ${unit}, merge groups, or lower --min-group.`;
+    `Collect more ${unit}, merge groups, or lower ${mention('minGroup')}.`;
   return [warning('small-group', text)];
 }

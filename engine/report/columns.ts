@@ -34,6 +34,11 @@ export const worstCoverageColumn = column(
   'higher',
 );
 
+export const shortfallColumn: Column = {
+  ...column('Shortfall', 'name', 'Short: surely covered less than the target. Left behind: surely by over 20 points. Both allow for how many were looked at.'),
+  detail: true,
+};
+
 /** The same column, left out of summaries. */
 export const detail = (described: Column): Column => ({ ...described, detail: true });
 export const widthColumn = column('Width', 'number', "The mean width of an interval, in the label's units.", 'lower');

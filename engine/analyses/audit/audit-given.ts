@@ -5,17 +5,18 @@ import { count, quoted } from '../../core/words.js';
 import { measure } from '../../conformal/measure.js';
 import { pick, range, sum } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
-import { isShortOverall } from '../../stats/shortfall.js';
-import { summarise } from '../../stats/summary.js';
 import type { Result } from '../../report/report.js';
 import { readSets } from '../../inputs/read-sets.js';
 import type { Inputs } from '../../tables/table.js';
 import { groupFindings } from '../group-findings.js';
-import type { AuditOptions } from './audit.js';
-import { classTables } from './class-tables.js';
-import { groupShortfall, shortfallFindings } from './coverage-findings.js';
+import { choose } from '../shared/advice/choose.js';
+import { answerFields } from '../shared/advice/recommend.js';
+import { judge } from '../shared/advice/standing.js';
+import { verdictOn } from '../shared/advice/verdict.js';
+import { SETS } from '../shared/advice/words.js';
+import type { AuditOptions } from './options.js';
+import { cellTable, classTables } from './class-tables.js';
 import { groupTables, methodsTable } from './method-tables.js';
-import { sizeVerdict } from './verdict.js';
 
 const METHOD = 'given';
 
@@ -32,25 +33,26 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Pro
 
   const grouping = groupingOf(read, rows);
   const counts = { sizes: Uint16Array.from(pick(sizes, rows)), covered: pick(covered, rows) };
-  const sets = { name: METHOD, counts, ...measure(counts, grouping, options) };
-  const test = { grouping, groupNames: groups.levels, labels: pick(labels, rows), classNames: classes, alpha };
-  const named = { names: groups.levels, columns: roles.group };
-  const byClass = classTables([sets], test);
-  const all = summarise(counts.covered, grouping);
+  const test = { words: SETS, groups: groups.levels, columns: roles.group, classes, alpha, seed, minGroup, grouping, labels: pick(labels, rows) };
+  const sets = judge({ name: METHOD, counts, ...measure(counts, grouping, options) }, { covers: 'overall' }, test);
+  const [byClass, byCell] = [classTables([sets], test), cellTable([sets], test)];
+  const verdict = verdictOn(sets, test, { cells: { name: METHOD, standings: byCell.standings.get(METHOD) ?? [] } });
+  const { method } = choose([sets], sets, { alpha, evens: 'size' }, () => []);
+  const action = method
+    ? 'No other method can be tried without the probabilities behind these sets.'
+    : 'Do not rely on these sets as they are. Audit the probabilities behind them, to find a method that does better.';
+  const all = sets.coverageOverall;
   const scope = `The sets ${roles.sets ? `in ${quoted(roles.sets)}` : 'that were tallied'} are audited as they are, on ${count(all.rows)} of ${count(read.counts ? sum(read.counts) : labels.length)} rows${all.weighted ? `, which by their weights have an effective sample size of ${count(all.n)}` : ''}. No option about methods, scores or repeats applies: for those, audit the probabilities.`;
   return {
-    verdict: [sizeVerdict(METHOD, sets, named), groupShortfall(sets, named, alpha)].filter(Boolean).join(' '),
-    recommendation: {
-      method: METHOD,
-      text: 'No other method can be tried without the probabilities behind these sets.',
-    },
+    ...answerFields({ ...verdict, action }, method && METHOD),
     options: { alpha, seed, minGroup, ...roles },
     findings: [
       ...findings.filter(({ code }) => code !== 'random-split'),
       info('given-sets', scope),
-      ...shortfallFindings(sets, named, alpha, isShortOverall({ summary: all }, 1 - alpha)),
+      ...verdict.findings,
       ...groupFindings(groups.levels, sets.sizeByGroup, minGroup),
       ...byClass.findings,
+      ...byCell.findings,
     ],
     guarantees: [
       {
@@ -58,6 +60,6 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Pro
         text: 'Only what the tool that made them promises. Rows that it calibrated on will look better than new ones.',
       },
     ],
-    tables: { methods: methodsTable([sets], test), ...groupTables([sets], test), ...byClass.tables },
+    tables: { methods: methodsTable([sets], test), ...groupTables([sets], test), ...byClass.tables, ...byCell.tables },
   };
 }

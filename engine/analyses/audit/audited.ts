@@ -1,18 +1,15 @@
 import type { SetCounts } from '../../conformal/apply/count.js';
-import type { Measurement } from '../../conformal/measure.js';
-import type { Grouping } from '../../stats/summary.js';
+import type { Recount } from '../../conformal/luck.js';
+import type { Judged } from '../shared/advice/standing.js';
+import type { Setting } from '../shared/advice/words.js';
 
-/** Some sets on the test rows, measured. */
-export interface MeasuredSets extends Measurement {
-  name: string;
-  counts: Pick<SetCounts, 'sizes' | 'covered'>;
+type Counts = Pick<SetCounts, 'sizes' | 'covered'>;
+
+/** Some sets on the test rows, measured and judged. */
+export interface MeasuredSets extends Judged {
+  counts: Counts;
+  recount?: Recount<Counts>;
 }
 
 /** What the tables need to know of the test rows, whoever made their sets. */
-export interface TestRows {
-  grouping: Grouping;
-  groupNames: string[];
-  labels: Int32Array;
-  classNames: string[];
-  alpha: number;
-}
+export type TestRows = Setting & { labels: Int32Array; classes: string[] };

@@ -1,17 +1,32 @@
-// Are rare classes covered? Coverage by true class, its average over classes, and the worst class.
+// Are rare classes covered? Coverage by true class, its average over classes, and by group and class together.
 import type { Estimate } from '../../core/estimate.js';
-import { type Finding, info, warning } from '../../core/finding.js';
-import { count, listOf, quoted, targetOf } from '../../core/words.js';
-import { sizeEstimate } from '../../conformal/measure.js';
-import { shortfalls } from '../../stats/shortfall.js';
+import { type Finding, info } from '../../core/finding.js';
+import { count, listOf, quoted } from '../../core/words.js';
+import { besideLuck, luckByCode, luckFrom, shifts } from '../../conformal/luck.js';
 import { sum } from '../../stats/arrays.js';
+import { sizeEstimate } from '../../stats/by-group.js';
 import { effectiveCount, rateEstimate, summariseByGroup, type Summary, wilson, Z95 } from '../../stats/summary.js';
-import { column, coverageColumn, methodColumn, rowsColumn, sizeColumn } from '../../report/columns.js';
-import { formatCell } from '../../report/format.js';
+import { column, coverageColumn, groupColumn, methodColumn, rowsColumn, shortfallColumn, sizeColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
+import { cellsOf, judgeCells, type Standing } from '../shared/advice/standing.js';
 import type { MeasuredSets, TestRows } from './audited.js';
 
 const LISTED_CLASSES = 100;
+const LISTED_CELLS = 150;
+
+const classColumn = column('Class', 'name', 'The true label.');
+const coveredOf = ({ covered }: MeasuredSets['counts']) => covered;
+
+/** The places, in order, of the parts that are most surely under-covered: not of those that missed their only row. */
+function listed(parts: Standing[], most: number): number[] {
+  const seen = [...parts.keys()].filter((i) => parts[i].summary.rows > 0);
+  if (seen.length <= most) return seen;
+  const highs = parts.map(({ summary: { mean, n } }) => wilson(mean * n, n)?.high ?? 1);
+  return seen
+    .sort((a, b) => highs[a] - highs[b])
+    .slice(0, most)
+    .sort((a, b) => a - b);
+}
 
 /** The mean of the classes' coverages. Each variance is taken after adding half a hit and half a miss, so none is 0. */
 function macroCoverage(classes: Summary[]): Estimate {
@@ -25,22 +40,34 @@ function macroCoverage(classes: Summary[]): Estimate {
   return { value, low: Math.max(0, value - reach), high: Math.min(1, value + reach) };
 }
 
-export function classTables(audited: MeasuredSets[], { labels, classNames, grouping, alpha }: TestRows) {
-  const byClass = { ...grouping, codes: labels, count: classNames.length };
-  const methods = audited.map(({ name: method, counts }) => {
+export function classTables(audited: MeasuredSets[], { labels, classes: names, grouping, alpha }: TestRows) {
+  const byClass = { ...grouping, codes: labels, count: names.length };
+  const seen = [...names.keys()].filter((label) => audited[0].classes[label].summary.rows > 0);
+  const methods = audited.map(({ name: method, counts, classes, recount }) => {
     const sizes = summariseByGroup(counts.sizes, byClass);
-    const seen = summariseByGroup(counts.covered, byClass)
-      .map((summary, label) => ({
-        ...summary,
-        label,
-        size: sizes[label],
-        high: wilson(summary.mean * summary.n, summary.n)?.high ?? 1,
-      }))
-      .filter(({ rows }) => rows > 0);
-    // The classes that are most surely under-covered, not those that missed their only row.
-    const listed = seen.toSorted((a, b) => a.high - b.high).slice(0, LISTED_CLASSES);
-    const worst = seen.reduce((a, b) => (b.mean < a.mean || (b.mean === a.mean && b.n > a.n) ? b : a));
-    return { method, seen, listed, worst };
+    const [luck, sizeLuck] = [luckByCode(recount, coveredOf, byClass), luckByCode(recount, ({ sizes }) => sizes, byClass)];
+    const coverageOf = (label: number) => besideLuck(rateEstimate(classes[label].summary), luck?.[label]);
+    const worst = seen.reduce((a, b) => {
+      const [least, next] = [classes[a].summary, classes[b].summary];
+      return next.mean < least.mean || (next.mean === least.mean && next.n > least.n) ? b : a;
+    });
+    const macroLuck = recount && luckFrom(shifts(recount, coveredOf, byClass), recount.reach, (shift) => sum(shift) / seen.length);
+    return {
+      across: {
+        method,
+        macro: besideLuck(macroCoverage(seen.map((label) => classes[label].summary)), macroLuck),
+        worst: coverageOf(worst),
+        worstClass: names[worst],
+      },
+      each: listed(classes, LISTED_CLASSES).map((label) => ({
+        method,
+        class: names[label],
+        n: classes[label].summary.rows,
+        coverage: coverageOf(label),
+        size: besideLuck(sizeEstimate(sizes[label]), sizeLuck?.[label]),
+        shortfall: classes[label].shortfall,
+      })),
+    };
   });
 
   const classCoverage: ReportTable = {
@@ -59,12 +86,7 @@ export function classTables(audited: MeasuredSets[], { labels, classNames, group
       ),
       worstClass: column('Which', 'name', 'The class that is covered least.'),
     },
-    rows: methods.map(({ method, seen, worst }) => ({
-      method,
-      macro: macroCoverage(seen),
-      worst: rateEstimate(worst),
-      worstClass: classNames[worst.label],
-    })),
+    rows: methods.map(({ across }) => across),
   };
   const classes: ReportTable = {
     title: 'Classes',
@@ -72,40 +94,19 @@ export function classTables(audited: MeasuredSets[], { labels, classNames, group
     keys: ['method', 'class'],
     columns: {
       method: methodColumn,
-      class: column('Class', 'name', 'The true label.'),
+      class: classColumn,
       n: rowsColumn,
       coverage: coverageColumn(alpha),
       size: sizeColumn,
+      shortfall: shortfallColumn,
     },
-    rows: methods.flatMap(({ method, listed }) =>
-      listed
-        .toSorted((a, b) => a.label - b.label)
-        .map((summary) => ({
-          method,
-          class: classNames[summary.label],
-          n: summary.rows,
-          coverage: rateEstimate(summary),
-          size: sizeEstimate(summary.size),
-        })),
-    ),
+    rows: methods.flatMap(({ each }) => each),
   };
 
-  const [{ method, seen, listed }] = methods;
   const findings: Finding[] = [];
-  const [least] = listed;
-  if (
-    shortfalls(
-      seen.map((summary) => ({ summary })),
-      1 - alpha,
-    )[seen.indexOf(least)]
-  ) {
-    const coverage = formatCell(rateEstimate(least), coverageColumn(alpha));
-    const text = `With ${method} sets the class ${quoted(classNames[least.label])} is covered ${coverage} of the time, against a target of ${targetOf(alpha)}. If every class matters, try the methods class-conditional and label-weighted.`;
-    findings.push(warning('under-covered-class', text));
-  }
-  if (seen.length < classNames.length) {
-    const present = new Set(seen.map(({ label }) => label));
-    const absent = classNames.filter((_, label) => !present.has(label));
+  if (seen.length < names.length) {
+    const present = new Set(seen);
+    const absent = names.filter((_, label) => !present.has(label));
     findings.push(
       info(
         'class-not-tested',
@@ -122,4 +123,35 @@ export function classTables(audited: MeasuredSets[], { labels, classNames, group
     );
   }
   return { tables: { classCoverage, classes }, findings };
+}
+
+/** Coverage by group and class, and each method's standings there. With one group there are none. */
+export function cellTable(audited: MeasuredSets[], test: TestRows) {
+  const cells = cellsOf(test);
+  const standings = new Map(cells && audited.map((sets) => [sets.name, judgeCells(sets, cells, test)]));
+  if (!cells) return { standings, tables: {}, findings: [] };
+  const table: ReportTable = {
+    title: 'Coverage by group and class',
+    detail: true,
+    keys: ['method', 'group', 'class'],
+    columns: {
+      method: methodColumn,
+      group: groupColumn,
+      class: classColumn,
+      n: rowsColumn,
+      coverage: coverageColumn(test.alpha),
+      shortfall: shortfallColumn,
+    },
+    rows: audited.flatMap(({ name: method, recount }) => {
+      const [own, luck] = [standings.get(method)!, luckByCode(recount, coveredOf, cells)];
+      return listed(own, LISTED_CELLS).map((cell) => {
+        const { group, label, summary, shortfall } = own[cell];
+        const coverage = besideLuck(rateEstimate(summary), luck?.[cell]);
+        return { method, group: test.groups[group!], class: test.classes[label!], n: summary.rows, coverage, shortfall };
+      });
+    }),
+  };
+  const text = `The table of coverage by group and class lists the ${LISTED_CELLS} pairs that each method most surely under-covers.`;
+  const tables: Record<string, ReportTable> = table.rows.length > 0 ? { cells: table } : {};
+  return { standings, tables, findings: cells.pairs.length > LISTED_CELLS ? [info('cells-cut', text)] : [] };
 }

@@ -13,7 +13,7 @@ export function decompositionTable(
 ): ReportTable {
   const sized = { sizes: sets.counts.sizes, labels: test.labels, groups: test.grouping.codes };
   const { signed, bound } = decompose(sized, clusters, pair);
-  const [larger, smaller] = pair.map((group) => test.groupNames[group]);
+  const [larger, smaller] = pair.map((group) => test.groups[group]);
   return {
     title: `Where the ${sets.name} size gap comes from: ${larger} minus ${smaller}`,
     detail: true,

@@ -8,7 +8,7 @@ import type { TestRows } from './audited.js';
 export function levelTable(
   { name: method, counts }: MeasuredFit,
   levels: Float64Array,
-  { grouping, groupNames }: TestRows,
+  { grouping, groups }: TestRows,
 ): ReportTable {
   const missesPerLevel = levels.map((level, i) => (counts.covered[i] ? 0 : 1 / level));
   const [level, missed] = [levels, missesPerLevel].map((values) =>
@@ -28,6 +28,6 @@ export function levelTable(
         'lower',
       ),
     },
-    rows: groupNames.map((group, g) => ({ method, group, level: level[g], missesPerLevel: missed[g] })),
+    rows: groups.map((group, g) => ({ method, group, level: level[g], missesPerLevel: missed[g] })),
   };
 }

@@ -1,17 +1,19 @@
 // What a reader must know about how the methods were calibrated.
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted } from '../../core/words.js';
 import { DEFAULT_MEAN_SIZE } from '../../conformal/methods/adaptive-level.js';
 import { NULL_CLUSTER, ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
+import { guardOf } from '../../conformal/methods/guarded.js';
 import { METHODS } from '../../conformal/methods/index.js';
 import { NEIGHBOUR_ROWS } from '../../conformal/methods/localized.js';
 import { tally } from '../../stats/arrays.js';
-import { rowsNeeded } from '../../conformal/threshold.js';
+import { rowsNeeded, thresholdsByKey } from '../../conformal/threshold.js';
 import { describeGap } from '../../report/format.js';
 import type { Prepared } from '../shared/prepare-sets.js';
 import { infiniteThresholds, ties } from '../shared/threshold-findings.js';
-import type { AuditOptions } from './audit.js';
+import type { AuditOptions } from './options.js';
 import type { MeasuredFit } from '../../conformal/sets/experiment.js';
 
 /** No mistake in so many rows is more likely a wrong column than a perfect model. */
@@ -27,7 +29,7 @@ function emptySets(audited: MeasuredFit[], { options }: Prepared): Finding[] {
   if (counts.length === 0) return [];
   const fate =
     options.empty === 'fill'
-      ? 'were given the likeliest label (--empty keep leaves them)'
+      ? `were given the likeliest label (${mention('empty', 'keep')} leaves them)`
       : 'were kept, and count as misses';
   return [
     info(
@@ -40,8 +42,20 @@ function emptySets(audited: MeasuredFit[], { options }: Prepared): Finding[] {
 function gapLeftOpen({ name, sizeGap }: MeasuredFit, marginal: MeasuredFit, { options }: Prepared): Finding[] {
   if (name !== 'equal-size' || options.strength !== 1 || !sizeGap || !marginal.sizeGap) return [];
   if (!isReal(sizeGap.gap) || sizeGap.gap.value < marginal.sizeGap.gap.value / 2) return [];
-  const text = `equal-size leaves a size gap of ${describeGap(sizeGap.gap, 'labels')}. It needs enough tuning rows in each group, and scores that are not heavily tied: collect more rows, or try --score aps.`;
+  const text = `equal-size leaves a size gap of ${describeGap(sizeGap.gap, 'labels')}. It needs enough tuning rows in each group, and scores that are not heavily tied: collect more rows${options.score === 'hinge' ? `, or try ${mention('score', 'aps')}` : ''}.`;
   return [warning('gap-left-open', text)];
+}
+
+function unguarded({ name, training }: MeasuredFit, { predictions: { classes }, options }: Prepared): Finding[] {
+  if (!METHODS[name].guardsClasses) return [];
+  const { scores, labels, weights } = training.calibration;
+  const miss = 1 - guardOf(options);
+  const rows = tally(labels, classes.length);
+  const names = weights
+    ? namesWhere(classes, thresholdsByKey(scores, labels, classes.length, miss, weights), (own) => own === Infinity)
+    : namesWhere(classes, rows, (own) => own < rowsNeeded(miss));
+  const text = `${name}: ${listOf(names, 10)} ${names.length > 1 ? 'are' : 'is'} unguarded, and ${names.length > 1 ? 'keep' : 'keeps'} the marginal threshold. A class needs at least ${plural(rowsNeeded(miss), 'calibration row')}: collect more.`;
+  return names.length > 0 ? [warning('unguarded-class', text)] : [];
 }
 
 function particulars({ name, fitted, training }: MeasuredFit, { predictions, options }: Prepared): Finding[] {
@@ -71,7 +85,7 @@ function particulars({ name, fitted, training }: MeasuredFit, { predictions, opt
     return [
       warning(
         'size-unreachable',
-        `${name}: even its smallest valid sets average ${budget.meanSize.toFixed(2)} labels, more than the ${options.size ?? DEFAULT_MEAN_SIZE} asked for. Raise --size.`,
+        `${name}: even its smallest valid sets average ${budget.meanSize.toFixed(2)} labels, more than the ${options.size ?? DEFAULT_MEAN_SIZE} asked for. Raise ${mention('size')}.`,
       ),
     ];
   }
@@ -95,6 +109,7 @@ export function methodFindings(
   const { predictions, options, experiment } = prepared;
   const findings = [
     ...audited.flatMap((method) => infiniteThresholds(method, predictions)),
+    ...audited.flatMap((method) => unguarded(method, prepared)),
     ...ties(marginal),
     ...audited.flatMap((method) => gapLeftOpen(method, marginal, prepared)),
     ...emptySets(audited, prepared),
@@ -102,7 +117,7 @@ export function methodFindings(
   ];
   const { ranks } = marginal.training.calibration;
   if (ranks.length >= FLAWLESS_ROWS && ranks.every((rank) => rank === 1)) {
-    const text = `${quoted(options.label ?? 'label')} is the likeliest class in every calibration row. If it holds the model's prediction, name the true label with --label; if the model was trained on these rows, audit others.`;
+    const text = `${quoted(options.label ?? 'label')} is the likeliest class in every calibration row. If it holds the model's prediction, name the true label with ${mention('label')}; if the model was trained on these rows, audit others.`;
     findings.push(warning('flawless-model', text));
   }
   const unbounded = (options.alphas ?? []).filter(

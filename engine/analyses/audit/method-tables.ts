@@ -1,7 +1,8 @@
 // The audit's main tables: methods, groups and the sizes of their sets.
 import type { SetSizes } from '../../conformal/apply/count.js';
 import type { Estimate } from '../../core/estimate.js';
-import { METHODS, type MethodName } from '../../conformal/methods/index.js';
+import { listOf } from '../../core/words.js';
+import { besideLuck, luckByCode } from '../../conformal/luck.js';
 import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
 import { sum } from '../../stats/arrays.js';
 import { massOf, rateEstimate, summariseByGroup, wilson } from '../../stats/summary.js';
@@ -9,11 +10,13 @@ import {
   column,
   coverageColumn,
   coverageGapColumn,
+  detail,
   effectiveColumn,
   groupColumn,
   methodColumn,
   rowsColumn,
   sizeColumn,
+  shortfallColumn,
   sizeGapColumn,
   worstCoverageColumn,
 } from '../../report/columns.js';
@@ -37,19 +40,32 @@ export const figuresOf = ({ sizeGap, coverageGap, size, coverage, worst }: Measu
   worstCoverage: worst?.coverage ?? null,
 });
 
-export function methodsTable(audited: MeasuredSets[], { alpha }: TestRows): ReportTable {
+/** What a method chose from the data besides its thresholds. Another split may choose otherwise, and then all its figures jump. */
+function choiceOf({ fitted }: MeasuredSets, { groups, classes }: TestRows): string | null {
+  const { clusters, byLabel, rankPenalty, level, atLeast, budget } = fitted ?? {};
+  if (rankPenalty !== undefined) return `rank penalty ${rankPenalty}`;
+  if (level !== undefined) return `cap ${atLeast}`;
+  if (budget) return `price ${Number(budget.price.toPrecision(4))}`;
+  if (!clusters) return null;
+  const members = (cluster: number) => (byLabel ? classes : groups).filter((_, key) => clusters[key] === cluster);
+  return [...new Set(clusters)].map((cluster) => listOf(members(cluster), 4)).join(' | ');
+}
+
+export function methodsTable(audited: MeasuredSets[], test: TestRows): ReportTable {
   return {
     title: 'Methods',
     keys: ['method'],
     columns: {
       method: methodColumn,
-      ...figureColumns(alpha),
+      ...figureColumns(test.alpha),
       needsGroup: column('Needs group', 'name', "Whether a new row's group must be known to make its set."),
+      choice: detail(column('Chose', 'name', 'What the method chose from the data besides thresholds: clusters, a penalty or a cap.')),
     },
     rows: audited.map((sets) => ({
       method: sets.name,
       ...figuresOf(sets),
-      needsGroup: sets.name in METHODS ? METHODS[sets.name as MethodName].needsGroup === true : null,
+      needsGroup: sets.fitted ? sets.promises.needsGroup === true : null,
+      choice: choiceOf(sets, test),
     })),
   };
 }
@@ -74,25 +90,24 @@ function histograms(sizes: SetSizes, { codes, count, weights, counts }: TestRows
   return byGroup;
 }
 
-function surplusOf({ value, low, high }: Estimate, share: number, target: number): Estimate {
-  return { value: share * (value - target), low: share * (low - target), high: share * (high - target) };
+const areSingletons = ({ sizes }: { sizes: SetSizes }) => sizes.map((size) => +(size === 1));
+
+function surplusOf({ value, low, high, luck }: Estimate, share: number, target: number): Estimate {
+  return { value: share * (value - target), low: share * (low - target), high: share * (high - target), luck: luck && share * luck };
 }
 
-export function groupTables(audited: MeasuredSets[], { grouping, groupNames, alpha }: TestRows) {
+export function groupTables(audited: MeasuredSets[], { grouping, groups: groupNames, alpha }: TestRows) {
   const [groupRows, sizeRows]: Row[][] = [[], []];
-  for (const { name: method, counts, coverageByGroup, sizeByGroup } of audited) {
+  for (const sets of audited) {
+    const { name: method, counts, coverageByGroup, sizeByGroup, coverageLuck, sizeLuck, recount } = sets;
+    const singletonLuck = luckByCode(recount, areSingletons, grouping);
     const total = sum(coverageByGroup.map(massOf));
-    const singletons =
-      grouping.weights &&
-      summariseByGroup(
-        counts.sizes.map((size) => +(size === 1)),
-        grouping,
-      );
+    const singletons = grouping.weights && summariseByGroup(areSingletons(counts), grouping);
     histograms(counts.sizes, grouping).forEach((histogram, g) => {
       const group = groupNames[g];
       const { rows, n, weighted } = coverageByGroup[g];
       const mass = massOf(coverageByGroup[g]);
-      const coverage = rateEstimate(coverageByGroup[g]);
+      const coverage = besideLuck(rateEstimate(coverageByGroup[g]), coverageLuck?.[g]);
       groupRows.push({
         method,
         group,
@@ -100,9 +115,10 @@ export function groupTables(audited: MeasuredSets[], { grouping, groupNames, alp
         ...(grouping.units && { people: weighted?.observations ?? n }),
         ...(weighted && { effective: Math.round(n) }),
         coverage,
-        size: sizeEstimate(sizeByGroup[g]),
-        singletons: singletons ? rateEstimate(singletons[g]) : wilson((histogram[1] / rows) * n, n),
+        size: besideLuck(sizeEstimate(sizeByGroup[g]), sizeLuck?.[g]),
+        singletons: besideLuck(singletons ? rateEstimate(singletons[g]) : wilson((histogram[1] / rows) * n, n), singletonLuck?.[g]),
         surplus: coverage && surplusOf(coverage, mass / total, 1 - alpha),
+        shortfall: sets.groups[g].shortfall,
       });
       if (groupNames.length > HISTOGRAM_GROUPS) return;
       histogram.forEach(
@@ -130,6 +146,7 @@ export function groupTables(audited: MeasuredSets[], { grouping, groupNames, alp
         ),
         detail: true,
       },
+      shortfall: shortfallColumn,
     },
     rows: groupRows,
   };

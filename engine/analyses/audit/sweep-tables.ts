@@ -1,13 +1,15 @@
 // The audit again with one thing changed: the strength of equal-size, α, or the split.
 import { type Estimate, isReal } from '../../core/estimate.js';
-import type { MethodName } from '../../conformal/methods/index.js';
+import { type MethodName, METHODS } from '../../conformal/methods/index.js';
 import { spreadOf } from '../../stats/spread.js';
 import { mean } from '../../stats/arrays.js';
 import { column, methodColumn } from '../../report/columns.js';
 import type { Measured, ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
+import { judge, type Tested } from '../shared/advice/standing.js';
+import { type Repeat, repeatOf } from '../shared/advice/verdict.js';
 import type { Prepared } from '../shared/prepare-sets.js';
-import type { MeasuredFit } from '../../conformal/sets/experiment.js';
+import type { MeasuredFit, SetExperiment } from '../../conformal/sets/experiment.js';
 import { figureColumns, figuresOf } from './method-tables.js';
 
 export const frontierStrengths = (chosen: number): number[] =>
@@ -50,7 +52,7 @@ export function alphaTable(
       progress({ stage: `Auditing at α = ${alpha}`, fraction: i / levels.length });
       const fits = methods.map((name) => prepared.experiment.fit(name, { alpha }));
       return prepared.experiment
-        .measure(fits)
+        .measure(fits, { lucky: true })
         .map((audited) => ({ alpha, method: audited.name, ...figuresOf(audited) }));
     }),
   };
@@ -66,21 +68,25 @@ function acrossSplits(figures: ((Estimate & { floor?: number }) | null)[]): Meas
 }
 
 /** Each split is drawn afresh from all the rows in use, whatever a split column says. */
-export function repeatsTable(
-  { experiment }: Prepared,
+export function repeatSplits(
+  experiment: SetExperiment,
   methods: MethodName[],
+  lead: MethodName,
   repeats: number,
+  testedIn: (again: SetExperiment) => Tested,
   { progress }: Context,
-): ReportTable {
+) {
   const { settings } = experiment;
+  const leads: Repeat[] = [];
   const splits = Array.from({ length: repeats }, (_, repeat) => {
     progress({ stage: 'Redrawing the split', fraction: repeat / repeats });
     const again = experiment.redo({ ...settings, seed: settings.seed + repeat, resplit: true });
-    const fits = methods.map((name) => again.fit(name));
-    return again.measure(fits).map(figuresOf);
+    const measured = again.measure(methods.map((name) => again.fit(name)));
+    leads.push(repeatOf(judge(measured[methods.indexOf(lead)], METHODS[lead], testedIn(again))));
+    return measured.map(figuresOf);
   });
   const columns = Object.entries(figureColumns(settings.alpha));
-  return {
+  const table: ReportTable = {
     title: `Across ${repeats} splits: the mean, and the middle 95% of splits`,
     keys: ['method'],
     columns: {
@@ -96,4 +102,5 @@ export function repeatsTable(
       return { method, ...Object.fromEntries(spreads), realGaps: mean(figures.map(({ sizeGap }) => +isReal(sizeGap))) };
     }),
   };
+  return { table, leads };
 }

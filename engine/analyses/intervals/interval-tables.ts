@@ -1,4 +1,6 @@
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
+import type { IntervalCounts } from '../../conformal/apply/bounds.js';
+import { besideLuck, luckByCode } from '../../conformal/luck.js';
 import { sizeEstimate } from '../../conformal/measure.js';
 import { valueAtWeight } from '../../conformal/threshold.js';
 import { sum, valuesByCode } from '../../stats/arrays.js';
@@ -13,13 +15,17 @@ import {
   groupColumn,
   methodColumn,
   rowsColumn,
+  shortfallColumn,
   widthColumn,
   widthGapColumn,
   worstCoverageColumn,
 } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { MeasuredIntervals } from '../../conformal/intervals/experiment.js';
+import type { Judged } from '../shared/advice/standing.js';
 import type { PreparedIntervals } from '../shared/prepare-intervals.js';
+
+export type JudgedIntervals = MeasuredIntervals & Judged;
 
 const medianColumn = column('Median width', 'number', 'Half of the intervals are no wider than this.', 'lower');
 
@@ -53,7 +59,13 @@ export function methodsTable(measured: MeasuredIntervals[], alpha: number, weigh
   };
 }
 
-export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedIntervals, alpha: number): ReportTable {
+function missedBelow({ covered, above }: IntervalCounts): Uint8Array {
+  const below = new Uint8Array(covered.length);
+  for (let i = 0; i < below.length; i++) below[i] = 1 - covered[i] - above[i];
+  return below;
+}
+
+export function groupsTable(measured: JudgedIntervals[], prepared: PreparedIntervals, alpha: number): ReportTable {
   const { read, experiment } = prepared;
   const { grouping } = experiment;
   return {
@@ -69,11 +81,13 @@ export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedInt
       medianWidth: medianColumn,
       below: column('Missed below', 'rate', 'The share of true values that lie below their interval.'),
       above: column('Missed above', 'rate', 'The share of true values that lie above their interval.'),
+      shortfall: shortfallColumn,
     },
-    rows: measured.flatMap(({ name, counts, coverageByGroup, sizeByGroup }) => {
-      const missedBelow = new Uint8Array(counts.covered.length);
-      for (let i = 0; i < missedBelow.length; i++) missedBelow[i] = 1 - counts.covered[i] - counts.above[i];
-      const [below, above] = [missedBelow, counts.above].map((missed) => summariseByGroup(missed, grouping));
+    rows: measured.flatMap(({ name, counts, coverageByGroup, sizeByGroup, coverageLuck, sizeLuck, recount, groups }) => {
+      const [below, above] = [missedBelow, (own: IntervalCounts) => own.above].map((missesOf) => {
+        const luck = luckByCode(recount, missesOf, grouping);
+        return summariseByGroup(missesOf(counts), grouping).map((missed, g) => besideLuck(rateEstimate(missed), luck?.[g]));
+      });
       const widths = valuesByCode(counts.sizes, grouping.codes, grouping.count);
       const weights = grouping.weights && valuesByCode(grouping.weights, grouping.codes, grouping.count);
       return read.groups.levels.map((group, g) => ({
@@ -81,11 +95,12 @@ export function groupsTable(measured: MeasuredIntervals[], prepared: PreparedInt
         group,
         n: coverageByGroup[g].rows,
         ...(grouping.weights && { effective: Math.round(coverageByGroup[g].n) }),
-        coverage: rateEstimate(coverageByGroup[g]),
-        width: sizeEstimate(sizeByGroup[g]),
+        coverage: besideLuck(rateEstimate(coverageByGroup[g]), coverageLuck?.[g]),
+        width: besideLuck(sizeEstimate(sizeByGroup[g]), sizeLuck?.[g]),
         medianWidth: median(widths[g], weights?.[g]),
-        below: rateEstimate(below[g]),
-        above: rateEstimate(above[g]),
+        below: below[g],
+        above: above[g],
+        shortfall: groups[g].shortfall,
       }));
     }),
   };

@@ -2,6 +2,7 @@
 import { InputError } from '../../core/problem.js';
 import { mention } from '../../core/mention.js';
 import { applyIntervals } from '../../conformal/apply/apply.js';
+import type { IntervalExperiment } from '../../conformal/intervals/experiment.js';
 import type { IntervalMethodName } from '../../conformal/intervals/methods.js';
 import { spreadOf } from '../../stats/spread.js';
 import { sizeEstimate } from '../../conformal/measure.js';
@@ -11,6 +12,9 @@ import { threshold } from '../../conformal/threshold.js';
 import { column, coverageColumn, methodColumn, widthColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
+import { judgeIn } from '../shared/advice/recommend.js';
+import type { Tested } from '../shared/advice/standing.js';
+import { type Repeat, repeatOf } from '../shared/advice/verdict.js';
 import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
 /** What plain split intervals would give: each fold's model, calibrated on that fold alone. */
@@ -44,28 +48,33 @@ export function foldsTable({ read, experiment }: PreparedIntervals, alpha: numbe
   };
 }
 
-export function repeatsTable(
+export function repeatSplits(
   { read, experiment }: PreparedIntervals,
   methods: IntervalMethodName[],
-  { alpha, seed, repeats }: { alpha: number; seed: number; repeats: number },
+  lead: IntervalMethodName,
+  repeats: number,
+  testedIn: (again: IntervalExperiment) => Tested,
   context: Context,
-): ReportTable {
+) {
+  const { alpha, seed } = experiment.settings;
   if (read.folds) {
     throw new InputError(
       'bad-option',
       `Out-of-fold rows cannot be split again: every one calibrates. Leave out ${mention('repeats')}.`,
     );
   }
+  const leads: Repeat[] = [];
   const runs = Array.from({ length: repeats }, (_, repeat) => {
     context.progress({ stage: 'Redrawing the split', fraction: repeat / repeats });
     const redrawn = experiment.redo({ ...experiment.settings, seed: seed + repeat, resplit: true });
+    leads.push(repeatOf(judgeIn(redrawn, lead, testedIn(redrawn))));
     return methods.map((name) => {
       const [{ covered, sizes }] = redrawn.count([redrawn.fit(name)]);
       return { coverage: summarise(covered, redrawn.grouping).mean, width: summarise(sizes, redrawn.grouping).mean };
     });
   });
   const help = 'The mean over the splits, and the range that holds 95% of them.';
-  return {
+  const table: ReportTable = {
     title: `Over ${repeats} random splits`,
     keys: ['method'],
     columns: { method: methodColumn, coverage: { ...coverageColumn(alpha), help }, width: { ...widthColumn, help } },
@@ -75,4 +84,5 @@ export function repeatsTable(
       width: spreadOf(runs.map((run) => run[m].width)),
     })),
   };
+  return { table, leads };
 }

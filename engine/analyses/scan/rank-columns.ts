@@ -1,13 +1,13 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted, targetOf } from '../../core/words.js';
 import { marginal } from '../../conformal/methods/marginal.js';
 import { measure } from '../../conformal/measure.js';
 import { pick } from '../../stats/arrays.js';
 import { column, coverageGapColumn, sizeGapColumn } from '../../report/columns.js';
-import { describeGap } from '../../report/format.js';
-import type { Result } from '../../report/report.js';
+import { answered, type Result } from '../../report/report.js';
 import type { ReadPredictions } from '../../inputs/read-predictions.js';
 import { groupCandidates } from '../../inputs/roles/facts.js';
 import { givenColumn } from '../../inputs/roles/find.js';
@@ -16,9 +16,10 @@ import { isIdentifier, profileOf } from '../../inputs/roles/kinds.js';
 import { sharedColumns } from '../../inputs/roles/rows.js';
 import type { Inputs, Table } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
-import { groupShortfall } from '../audit/coverage-findings.js';
+import { judge } from '../shared/advice/standing.js';
+import { shortGroupsLine, sizeLine } from '../shared/advice/verdict.js';
+import { SETS } from '../shared/advice/words.js';
 import { marginalFindings } from '../shared/threshold-findings.js';
-import { sizeVerdict } from '../audit/verdict.js';
 import { prepareSets } from '../shared/prepare-sets.js';
 import type { ScanOptions } from './scan.js';
 
@@ -50,7 +51,7 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
   if (names.length === 0)
     throw new InputError(
       'no-columns',
-      `${table.name} has no column that could hold groups. Add one, or name it with --columns.`,
+      `${table.name} has no column that could hold groups. Add one, or name it with ${mention('columns')}.`,
     );
   await table.read({ text: names });
   const candidates = [];
@@ -65,15 +66,16 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
       codes: pick(groups.codes, experiment.test.index),
       count: groups.levels.length,
     };
-    const sets = measure(overall.counts, grouping, { ...options, comparisons: candidates.length });
-    return { name, levels: groups.levels, ...sets };
+    const setting = { ...options, words: SETS, groups: groups.levels, columns: [name], grouping, comparisons: candidates.length };
+    const sets = judge({ ...overall, ...measure(overall.counts, grouping, setting) }, marginal, setting);
+    return { ...sets, name, levels: groups.levels, setting };
   });
   const ranked = measured.toSorted((a, b) => (b.sizeGap?.gap.value ?? -1) - (a.sizeGap?.gap.value ?? -1));
 
   const passedOver = sharedColumns(table, [...taken, ...names]).map(quoted);
   if (passedOver.length > 0)
     findings.push(
-      info('columns-not-scanned', `Not looked at: ${listOf(passedOver, 10)}. Name any that holds groups in --columns.`),
+      info('columns-not-scanned', `Not looked at: ${listOf(passedOver, 10)}. Name any that holds groups in ${mention('columns')}.`),
     );
   const partial = ranked
     .filter(({ sizeByGroup }) => sizeByGroup.some(({ n }) => n < options.minGroup))
@@ -86,21 +88,20 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
       ),
     );
   }
-  const shortfalls = ranked.flatMap(
-    (sets) => groupShortfall(sets, { names: sets.levels, columns: [sets.name] }, options.alpha) ?? [],
-  );
+  const shortfalls = ranked.flatMap((sets) => shortGroupsLine(sets, sets.setting) ?? []);
   findings.push(...shortfalls.map((text) => warning('under-covered-group', text)));
   const real = ranked.filter(({ sizeGap }) => isReal(sizeGap?.gap));
   const looked = `Allowing for the ${plural(candidates.length, 'column')} looked at,`;
-  const widest = ranked[0]?.sizeGap
-    ? ` The widest, by ${ranked[0].name}, is ${describeGap(ranked[0].sizeGap.gap, 'labels')}.`
-    : '';
-  const sizes =
-    real.length === 0
-      ? `${looked} no size gap is distinguishable from noise.${widest}`
-      : `${looked} set size really differs by ${listOf(real.map(({ name }) => name))}. ${sizeVerdict('marginal', real[0], { names: real[0].levels, columns: [real[0].name] })}`;
+  const [shown] = [...real, ...ranked].filter(({ sizeGap }) => sizeGap);
+  const sizes = real.length === 0 ? 'no size gap is distinguishable from noise' : `set size really differs by ${listOf(real.map(({ name }) => name))}`;
+  const uncovered = ranked.filter((sets) => shortGroupsLine(sets, sets.setting)).map(({ name }) => name);
+  const short = uncovered.length > 0 ? `${real.length > 0 ? ', and' : ', but'} some group is under-covered by ${listOf(uncovered)}` : '';
   return {
-    verdict: [sizes, ...shortfalls.slice(0, 1)].join(' '),
+    ...answered({
+      headline: `${looked} ${sizes}${short}.`,
+      evidence: [...(shown ? [sizeLine(shown, shown.setting)] : []), ...shortfalls.slice(0, 3)],
+      action: real.length + uncovered.length > 0 ? `Audit with ${mention('group', real[0]?.name ?? uncovered[0])} to see what to do about it.` : undefined,
+    }),
     options: { ...options, group: undefined, columns: names },
     findings,
     guarantees: [{ method: 'marginal', text: marginal.guarantee(targetOf(options.alpha)) }],

@@ -52,8 +52,8 @@ export function chooseMethod<Name extends string>(
   const method = options.method ?? report.recommendation?.method ?? undefined;
   const found = fitted.find((name) => name === method);
   if (found) return found;
-  const problem =
-    method === undefined ? `Choose a method with ${mention('method')}` : `The report has no method ${quoted(method)}`;
+  const why = report.recommendation?.method === null ? 'The report recommends no method, so choose one' : 'Choose a method';
+  const problem = method === undefined ? `${why} with ${mention('method')}` : `The report has no method ${quoted(method)}`;
   throw new InputError('unknown-method', `${problem}. It has ${listOf(fitted, 20)}.`);
 }
 

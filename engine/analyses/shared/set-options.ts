@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { METHOD_NAMES, type MethodName } from '../../conformal/methods/index.js';
 import { SCORE_NAMES } from '../../conformal/apply/scores.js';
-import { about, alpha, columnOption, minGroup, predictionRoles, seed } from '../options.js';
+import { about, alpha, columnOption, fraction, minGroup, predictionRoles, seed } from '../options.js';
 import type { SamplingOptions } from './splitting.js';
 
 const { group, ...otherRoles } = predictionRoles;
@@ -57,6 +57,7 @@ export const methodsOption = (defaults: MethodName[]) =>
 
 /** What single methods take. */
 export const methodOptions = {
+  guard: about(fraction.optional(), 'Guard', 'The coverage that guarded promises every class. Unless set, 1 − 2α, and at least half of 1 − α.'),
   clusters: about(z.int().min(1).default(2), 'Clusters', 'K, the number of clusters of labels or groups.'),
   strength: about(
     z.number().min(0).max(1).default(1),

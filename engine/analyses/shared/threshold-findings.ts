@@ -34,9 +34,13 @@ function whereInfinite({ name, alpha, fitted, training, counts }: Counted, { gro
     const what = classes ? 'every label is in the sets of' : 'the intervals are infinitely wide for';
     return who && `${what} ${who}. ${needed} for each threshold: collect more, or merge groups.`;
   }
+  if (fitted.byCell && classes) {
+    const cells = fitted.byCell.flatMap((own, g) => classes.flatMap((label, k) => (own[k] === Infinity ? [`${quoted(label)} in ${quoted(groups.levels[g])}`] : [])));
+    return cells.length > 0 && `every set of a group holds a class that is too rare there: ${listOf(cells)}. ${needed} for each threshold: collect more, or merge groups.`;
+  }
   if (fitted.byLabel && classes) {
     const what = unbounded(fitted.byLabel, classes, (training as SetTraining).calibration.labels);
-    return what && `every set holds ${what}. ${needed} for each threshold: collect more, or use label-weighted.`;
+    return what && `every set holds ${what}. ${needed} for each threshold: collect more, or use guarded.`;
   }
   if (counts.thresholds) {
     const full = counts.thresholds.filter((threshold) => threshold === Infinity).length / counts.thresholds.length;
@@ -58,13 +62,36 @@ export function infiniteThresholds(method: Counted, names: Names): Finding[] {
   return text ? [warning('infinite-threshold', `${method.name}: ${text}`)] : [];
 }
 
-export function ties({ alpha, fitted, training }: Fit): Finding[] {
-  const { scores } = training.calibration;
-  let covered = 0;
-  for (let i = 0; i < scores.length; i++) covered += +(scores[i] <= fitted.threshold);
-  if ((covered - conformalRank(scores.length, alpha)) / scores.length <= TIE_LIFT) return [];
-  const text = `Many rows tie at the threshold, which lifts coverage on the calibration rows to ${percent(covered / scores.length)} and makes sets larger. A randomised score, such as ${mention('score', 'aps')}, breaks ties.`;
-  return [warning('ties', text)];
+/** The share of calibration rows that the threshold covers, if ties lift it well above the target. */
+function liftedCoverage({ alpha, fitted, training }: Fit): number | undefined {
+  const { scores, weights } = training.calibration;
+  let [covered, tied, total] = [0, 0, 0];
+  for (let i = 0; i < scores.length; i++) {
+    const weight = weights ? weights[i] : 1;
+    covered += weight * +(scores[i] <= fitted.threshold);
+    tied += +(scores[i] === fitted.threshold);
+    total += weight;
+  }
+  const lift = covered / total - conformalRank(scores.length, alpha) / scores.length;
+  return tied > 1 && lift > TIE_LIFT ? covered / total : undefined;
+}
+
+/** What would break the ties at a threshold, if there are any. No random draw parts labels whose probability is 0. */
+export function tieRemedy(fit: Fit): string | undefined {
+  const { scorer, calibration } = fit.training as Partial<SetTraining>;
+  if (!scorer || !calibration || liftedCoverage(fit) === undefined) return undefined;
+  const { index, labels } = calibration;
+  const ruledOut = index.filter((row, i) => (scorer.seek(row, labels[i]), scorer.probability === 0)).length / index.length;
+  if (ruledOut > fit.alpha)
+    return `The model gives the true label a probability of 0 in ${percent(ruledOut)} of calibration rows, and no score can tell such labels apart. Save its probabilities unrounded, or its logits, or raise ${mention('alpha')} above ${(Math.ceil(100 * ruledOut) / 100).toFixed(2)}.`;
+  return ['hinge', 'pas'].includes(scorer.spec.name) ? `A randomised score, such as ${mention('score', 'aps')}, breaks ties.` : undefined;
+}
+
+export function ties(fit: Fit): Finding[] {
+  const coverage = liftedCoverage(fit);
+  if (coverage === undefined) return [];
+  const text = `Many rows tie at the threshold, which lifts coverage on the calibration rows to ${percent(coverage)} and makes sets larger.`;
+  return [warning('ties', [text, tieRemedy(fit) ?? []].flat().join(' '))];
 }
 
 /** For an analysis that rests on one threshold: sets that hold every label have no gap, and that is no good news. */
