@@ -35,7 +35,11 @@ export const worstCoverageColumn = column(
 );
 
 export const shortfallColumn: Column = {
-  ...column('Shortfall', 'name', 'Short: surely covered less than the target. Left behind: surely by over 20 points. Both allow for how many were looked at.'),
+  ...column(
+    'Shortfall',
+    'name',
+    'Short: surely covered less than the target. Left behind: surely by over 20 points. Both allow for how many were looked at.',
+  ),
   detail: true,
 };
 

@@ -28,8 +28,8 @@ async function installAndAudit(what: string) {
       'npm exec --no -- fairset audit node_modules/fairset/samples/wages.csv --group parttime --out a.html',
       cwd,
     ),
-  ).toContain('Use equal-size');
-  expect((await shell('node audit.js', cwd)).trim()).toBe('equal-size');
+  ).toContain('Use marginal');
+  expect((await shell('node audit.js', cwd)).trim()).toBe('marginal');
   return cwd;
 }
 

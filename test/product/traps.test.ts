@@ -80,11 +80,11 @@ it('says so in the verdict when sizes are equal and a group is badly covered', a
   );
   const report = await analyse('audit', source, { group: 'site_id' });
   expect(report.verdict).toMatch(
-    /not distinguishable from noise\. The sets cover site_id = 2 only \d\d\.\d% .* chance gives up to/,
+    /^Standard \(marginal\) sets cover site_id = 2 only \d\d% .*not distinguishable from noise.* coverage gap .* chance gives up to/,
   );
-  expect(report.recommendation.text).toContain('use mondrian');
+  expect(report.recommendation.text).toMatch(/^Use mondrian sets: [^.]* may be unlawful/);
   expect(codesOf(report)).toContain('under-covered-group');
-  expect((await analyse('scan', source)).verdict).toContain('cover site_id = 2 only');
+  expect((await analyse('scan', source)).verdict).toContain('site_id = 2 is covered');
 });
 
 it('never recommends sets that hold every label', async () => {

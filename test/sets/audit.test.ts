@@ -17,7 +17,7 @@ const textOf = (report, code) =>
     .join('\n');
 
 describe('wages.csv', () => {
-  it('by parttime: finds the gap, and equal-size closes it at a small cost', async () => {
+  it('by parttime: finds the gap, and does not advise closing it by padding one group', async () => {
     const report = await analyse('audit', wages, { group: 'parttime', repeats: 20 });
     const size = (group) => rowOf(report, 'groups', { method: 'marginal', group }).size.value;
     expect([size('yes'), size('no')]).toEqual([expect.closeTo(2.5, 0), expect.closeTo(4.5, 0)]);
@@ -29,7 +29,9 @@ describe('wages.csv', () => {
     expect(equal.sizeGap.value).toBeLessThan(0.2);
     expect(equal.size.value / marginal.size.value).toBeLessThan(1.05);
     expect(equal.coverage.value).toBeCloseTo(0.9, 2);
-    expect(report.recommendation.method).toBe('equal-size');
+    expect(report.recommendation.method).toBe('marginal');
+    expect(report.answer.cost).toMatch(/equal-size it would close, but sets are 7\d% larger for parttime = yes/);
+    expect(report.verdict).toContain('real in 20 of 20 redrawn splits');
     expect(report.verdict).toMatch(
       /parttime = no gets 4\.\d\d labels a set and parttime = yes gets 2\.\d\d: a gap of .* chance gives up to/,
     );
@@ -192,7 +194,7 @@ it('recommends no change when closing the gap would cost the hardest group too m
   expect(worst('marginal') - worst('equal-size')).toBeGreaterThan(0.03);
   expect(report.recommendation).toEqual({
     method: 'marginal',
-    text: expect.stringMatching(/unless you accept a cost.*frontier/),
+    text: expect.stringMatching(/equal-size it would close, but .* the coverage of group = hard falls/),
   });
 });
 

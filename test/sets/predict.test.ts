@@ -79,8 +79,17 @@ describe('on the command line', () => {
     );
     expect(readFileSync(path.join(folder, 'sets.csv'), 'utf8')).toMatch(/^group,label,split,x,set,size\n/);
     const given = await analyse('audit', path.join(folder, 'sets.csv'), { sets: 'set' });
-    const { sizeGap, coverageGap, size, coverage } = rowOf(report, 'methods', { method: 'equal-size' });
-    expect(rowOf(given, 'methods', { method: 'given' })).toMatchObject({ sizeGap, coverageGap, size, coverage });
+    const [made, read] = [
+      rowOf(report, 'methods', { method: 'equal-size' }),
+      rowOf(given, 'methods', { method: 'given' }),
+    ];
+    // Finished sets tell nothing of their calibration, and so nothing of its luck.
+    expect(made).toMatchObject({
+      size: read.size,
+      coverage: read.coverage,
+      sizeGap: { value: read.sizeGap.value },
+      coverageGap: { value: read.coverageGap.value },
+    });
     expect(codesOf(given)).toContain('given-sets');
   });
 
@@ -94,8 +103,8 @@ describe('on the command line', () => {
     expect(written).toContain(",'=g,'-neg,");
     const audited = JSON.parse(readFileSync(path.join(folder, 'guarded.fairset.json'), 'utf8'));
     const given = await analyse('audit', path.join(folder, 'guarded-sets.csv'), { sets: 'set' });
-    const { size, coverage } = rowOf(audited, 'groups', { method: 'mondrian', group: '=g' });
-    expect(rowOf(given, 'groups', { group: '=g' })).toMatchObject({ size, coverage });
+    const { size, coverage } = rowOf(given, 'groups', { group: '=g' });
+    expect(rowOf(audited, 'groups', { method: 'mondrian', group: '=g' })).toMatchObject({ size, coverage });
   });
 
   it('writes the same sets as a matrix of booleans', () => {

@@ -28,32 +28,49 @@ const ALPHAS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3];
 const REPEATS = 20;
 const FEW_GROUPS = 12;
 
-function tradeOff({ tables: { methods }, recommendation }: Report, compared: boolean): Sections {
-  const byMethod = { by: 'method', series: 'method' };
+const byMethod = { by: 'method', series: 'method' };
+
+/** The two things that decide the advice. A class that is left behind comes first, as it does in the headline. */
+function overview(
+  { tables: { methods, classCoverage, classes }, recommendation }: Report,
+  compared: boolean,
+): Sections {
+  const sizes = compared
+    ? dots(methods, {
+        title: 'Size gap by method',
+        note: 'A gap is real only if its whole 95% interval is above zero.',
+        value: 'sizeGap',
+        ...byMethod,
+      })
+    : dots(methods, { title: 'Set size by method', value: 'size', ...byMethod });
+  const worstClass = dots(classCoverage, {
+    title: 'The worst class of each method',
+    note: 'How often the sets hold the true label, for the class that they miss most.',
+    value: 'worst',
+    axis: 'Coverage of the worst class',
+    target: ownTarget(classes.columns.coverage),
+    ...byMethod,
+  });
+  const isBehind = where(classes, { method: distinct(methods, 'method')[0], shortfall: 'left behind' }).rows.length > 0;
   return [
-    heading(compared ? 'The trade-off' : 'The methods'),
-    compared
-      ? sideBySide(
-          scatter(methods, {
-            title: 'Size gap against coverage gap',
-            note: 'Further left, set sizes are more equal; lower down, coverage is.',
-            x: 'sizeGap',
-            y: 'coverageGap',
-            series: 'method',
-          }),
-          dots(methods, {
-            title: 'Size gap by method',
-            note: 'A gap is real only if its whole 95% interval is above zero.',
-            value: 'sizeGap',
-            ...byMethod,
-          }),
-        )
-      : sideBySide(
-          dots(methods, { title: 'Set size by method', value: 'size', ...byMethod }),
-          dots(methods, { title: 'Coverage by method', value: 'coverage', ...byMethod }),
-        ),
+    heading('The methods'),
+    isBehind ? sideBySide(worstClass, sizes) : sideBySide(sizes, worstClass),
     table(methods, ({ method }) => method === recommendation?.method && 'recommended'),
   ];
+}
+
+function tradeOff({ tables: { methods } }: Report, compared: boolean): Sections {
+  const coverage = dots(methods, { title: 'Coverage by method', value: 'coverage', ...byMethod });
+  const gaps =
+    compared &&
+    scatter(methods, {
+      title: 'Size gap against coverage gap',
+      note: 'Further left, set sizes are more equal; lower down, coverage is.',
+      x: 'sizeGap',
+      y: 'coverageGap',
+      series: 'method',
+    });
+  return [heading(compared ? 'Equal size or equal coverage' : 'Coverage'), sideBySide(gaps, coverage)];
 }
 
 /** Every method at once is too much to read, so the first, usually marginal, is set against one other. */
@@ -111,22 +128,24 @@ function byGroup(report: Report): Sections {
 }
 
 function byClass(report: Report): Sections {
-  const { classes, classCoverage } = report.tables;
-  const target = ownTarget(classes.columns.coverage);
+  const { classes, classCoverage, cells } = report.tables;
+  const first = distinct(classes, 'method')[0];
+  const grid = (method: string) =>
+    heatmap(where(cells, { method }), {
+      title: `Coverage by group and class: ${method}`,
+      note: 'Orange is under the target. A pair with few rows can be far off by chance: its interval is in the table.',
+      x: 'class',
+      y: 'group',
+      value: 'coverage',
+      centre: ownTarget(cells.columns.coverage)?.value,
+    });
   return [
     heading('By class'),
-    againstFirst(report, 'Compare on classes', (narrow) => [
-      sideBySide(
-        dots(narrow(classes), { title: 'Coverage by class', by: 'class', value: 'coverage', series: 'method' }),
-        dots(classCoverage, {
-          title: 'The worst class of each method',
-          by: 'method',
-          series: 'method',
-          value: 'worst',
-          axis: 'Coverage of the worst class',
-          target,
-        }),
-      ),
+    againstFirst(report, 'Compare on classes', (narrow, method) => [
+      dots(narrow(classes), { title: 'Coverage by class', by: 'class', value: 'coverage', series: 'method' }),
+      cells && sideBySide(...[...new Set([first, method])].map(grid)),
+      cells &&
+        folded('Every figure by group and class', () => [table(only(narrow(cells), ...Object.keys(cells.columns)))]),
     ]),
     folded('Macro and worst-class coverage', () => [table(classCoverage)]),
   ];
@@ -189,14 +208,15 @@ function robustness({ tables: { alphas, repeats } }: Report, compared: boolean):
 }
 
 const view: View = (report) => {
-  const { methods, classes, decomposition, frontier } = report.tables;
+  const { methods, decomposition, frontier } = report.tables;
   const compared = methods.rows.some(({ sizeGap }) => sizeGap !== null);
   return [
-    ...tradeOff(report, compared),
+    ...overview(report, compared),
     ...byGroup(report),
+    ...byClass(report),
+    ...tradeOff(report, compared),
     ...(compared && decomposition ? why(report) : []),
     ...(compared && frontier ? cost(report) : []),
-    ...(classes ? byClass(report) : []),
     // Sets that another tool made cannot be made again at another α.
     ...(report.options.sets ? [] : robustness(report, compared)),
   ];

@@ -33,7 +33,17 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Pro
 
   const grouping = groupingOf(read, rows);
   const counts = { sizes: Uint16Array.from(pick(sizes, rows)), covered: pick(covered, rows) };
-  const test = { words: SETS, groups: groups.levels, columns: roles.group, classes, alpha, seed, minGroup, grouping, labels: pick(labels, rows) };
+  const test = {
+    words: SETS,
+    groups: groups.levels,
+    columns: roles.group,
+    classes,
+    alpha,
+    seed,
+    minGroup,
+    grouping,
+    labels: pick(labels, rows),
+  };
   const sets = judge({ name: METHOD, counts, ...measure(counts, grouping, options) }, { covers: 'overall' }, test);
   const [byClass, byCell] = [classTables([sets], test), cellTable([sets], test)];
   const verdict = verdictOn(sets, test, { cells: { name: METHOD, standings: byCell.standings.get(METHOD) ?? [] } });
@@ -60,6 +70,11 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Pro
         text: 'Only what the tool that made them promises. Rows that it calibrated on will look better than new ones.',
       },
     ],
-    tables: { methods: methodsTable([sets], test), ...groupTables([sets], test), ...byClass.tables, ...byCell.tables },
+    tables: {
+      methods: methodsTable([sets], byClass.tables.classCoverage, test),
+      ...groupTables([sets], test),
+      ...byClass.tables,
+      ...byCell.tables,
+    },
   };
 }

@@ -80,7 +80,7 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const byClass = classTables(audited, test);
   const byCell = cellTable(audited, test);
   const tables: Result['tables'] = {
-    methods: methodsTable(audited, test),
+    methods: methodsTable(audited, byClass.tables.classCoverage, test),
     ...groupTables(audited, test),
     ...byClass.tables,
     ...byCell.tables,
@@ -107,7 +107,8 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const later = testOnLater(experiment, predictions, [chosen, lead.name], { size: sizeColumn });
   const cells = { name: chosen, standings: byCell.standings.get(chosen) ?? [] };
   const verdict = verdictOn(lead, test, { repeats: repeated?.leads, cells, drift: later.evidence });
-  const whenFull = tieRemedy(marginal) ?? `Raise ${mention('alpha')}, collect more calibration rows, or improve the model.`;
+  const whenFull =
+    tieRemedy(marginal) ?? `Raise ${mention('alpha')}, collect more calibration rows, or improve the model.`;
   const byGroup = () => named('mondrian') ?? judgeIn(experiment, 'mondrian', test);
   const { action, cost } = advise(choice, { methods: simplestFirst, lead, aim, whenFull, byGroup }, test);
 
@@ -124,7 +125,10 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
       ...byCell.findings,
       ...methodFindings(audited, marginal, prepared),
     ],
-    guarantees: methods.map((method) => ({ method, text: METHODS[method].guarantee(targetOf(alpha), targetOf(1 - guard)) })),
+    guarantees: methods.map((method) => ({
+      method,
+      text: METHODS[method].guarantee(targetOf(alpha), targetOf(1 - guard)),
+    })),
     tables: { ...tables, ...later.tables },
     calibration: standAlone({ classes, groups, score: experiment.scorer.spec, scoreCells, methods: fitted }, options),
   };

@@ -6,6 +6,7 @@ export default defineAnalysis({
   title: 'Audit Prediction Sets',
   question: 'Do the prediction sets treat the groups alike, and which method should I use?',
   input: 'table',
+  needs: [['probabilities', 'sets']],
   examples: [
     'audit samples/insurance.csv --group ethnicity',
     'audit samples/wages.csv --group parttime',

@@ -6,7 +6,15 @@ import { besideLuck, luckByCode, luckFrom, shifts } from '../../conformal/luck.j
 import { sum } from '../../stats/arrays.js';
 import { sizeEstimate } from '../../stats/by-group.js';
 import { effectiveCount, rateEstimate, summariseByGroup, type Summary, wilson, Z95 } from '../../stats/summary.js';
-import { column, coverageColumn, groupColumn, methodColumn, rowsColumn, shortfallColumn, sizeColumn } from '../../report/columns.js';
+import {
+  column,
+  coverageColumn,
+  groupColumn,
+  methodColumn,
+  rowsColumn,
+  shortfallColumn,
+  sizeColumn,
+} from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import { cellsOf, judgeCells, type Standing } from '../shared/advice/standing.js';
 import type { MeasuredSets, TestRows } from './audited.js';
@@ -45,13 +53,17 @@ export function classTables(audited: MeasuredSets[], { labels, classes: names, g
   const seen = [...names.keys()].filter((label) => audited[0].classes[label].summary.rows > 0);
   const methods = audited.map(({ name: method, counts, classes, recount }) => {
     const sizes = summariseByGroup(counts.sizes, byClass);
-    const [luck, sizeLuck] = [luckByCode(recount, coveredOf, byClass), luckByCode(recount, ({ sizes }) => sizes, byClass)];
+    const [luck, sizeLuck] = [
+      luckByCode(recount, coveredOf, byClass),
+      luckByCode(recount, ({ sizes }) => sizes, byClass),
+    ];
     const coverageOf = (label: number) => besideLuck(rateEstimate(classes[label].summary), luck?.[label]);
     const worst = seen.reduce((a, b) => {
       const [least, next] = [classes[a].summary, classes[b].summary];
       return next.mean < least.mean || (next.mean === least.mean && next.n > least.n) ? b : a;
     });
-    const macroLuck = recount && luckFrom(shifts(recount, coveredOf, byClass), recount.reach, (shift) => sum(shift) / seen.length);
+    const macroLuck =
+      recount && luckFrom(shifts(recount, coveredOf, byClass), recount.reach, (shift) => sum(shift) / seen.length);
     return {
       across: {
         method,
@@ -147,7 +159,14 @@ export function cellTable(audited: MeasuredSets[], test: TestRows) {
       return listed(own, LISTED_CELLS).map((cell) => {
         const { group, label, summary, shortfall } = own[cell];
         const coverage = besideLuck(rateEstimate(summary), luck?.[cell]);
-        return { method, group: test.groups[group!], class: test.classes[label!], n: summary.rows, coverage, shortfall };
+        return {
+          method,
+          group: test.groups[group!],
+          class: test.classes[label!],
+          n: summary.rows,
+          coverage,
+          shortfall,
+        };
       });
     }),
   };

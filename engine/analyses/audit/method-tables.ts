@@ -51,19 +51,28 @@ function choiceOf({ fitted }: MeasuredSets, { groups, classes }: TestRows): stri
   return [...new Set(clusters)].map((cluster) => listOf(members(cluster), 4)).join(' | ');
 }
 
-export function methodsTable(audited: MeasuredSets[], test: TestRows): ReportTable {
+/** `classCoverage` has a row for each method, in the same order. */
+export function methodsTable(audited: MeasuredSets[], classCoverage: ReportTable, test: TestRows): ReportTable {
   return {
     title: 'Methods',
     keys: ['method'],
     columns: {
       method: methodColumn,
       ...figureColumns(test.alpha),
+      worstClassCoverage: classCoverage.columns.worst,
       needsGroup: column('Needs group', 'name', "Whether a new row's group must be known to make its set."),
-      choice: detail(column('Chose', 'name', 'What the method chose from the data besides thresholds: clusters, a penalty or a cap.')),
+      choice: detail(
+        column(
+          'Chose',
+          'name',
+          'What the method chose from the data besides thresholds: clusters, a penalty or a cap.',
+        ),
+      ),
     },
-    rows: audited.map((sets) => ({
+    rows: audited.map((sets, i) => ({
       method: sets.name,
       ...figuresOf(sets),
+      worstClassCoverage: classCoverage.rows[i].worst,
       needsGroup: sets.fitted ? sets.promises.needsGroup === true : null,
       choice: choiceOf(sets, test),
     })),
@@ -93,7 +102,12 @@ function histograms(sizes: SetSizes, { codes, count, weights, counts }: TestRows
 const areSingletons = ({ sizes }: { sizes: SetSizes }) => sizes.map((size) => +(size === 1));
 
 function surplusOf({ value, low, high, luck }: Estimate, share: number, target: number): Estimate {
-  return { value: share * (value - target), low: share * (low - target), high: share * (high - target), luck: luck && share * luck };
+  return {
+    value: share * (value - target),
+    low: share * (low - target),
+    high: share * (high - target),
+    luck: luck && share * luck,
+  };
 }
 
 export function groupTables(audited: MeasuredSets[], { grouping, groups: groupNames, alpha }: TestRows) {
@@ -116,7 +130,10 @@ export function groupTables(audited: MeasuredSets[], { grouping, groups: groupNa
         ...(weighted && { effective: Math.round(n) }),
         coverage,
         size: besideLuck(sizeEstimate(sizeByGroup[g]), sizeLuck?.[g]),
-        singletons: besideLuck(singletons ? rateEstimate(singletons[g]) : wilson((histogram[1] / rows) * n, n), singletonLuck?.[g]),
+        singletons: besideLuck(
+          singletons ? rateEstimate(singletons[g]) : wilson((histogram[1] / rows) * n, n),
+          singletonLuck?.[g],
+        ),
         surplus: coverage && surplusOf(coverage, mass / total, 1 - alpha),
         shortfall: sets.groups[g].shortfall,
       });

@@ -6,14 +6,28 @@ import { samplingOptions } from '../shared/splitting.js';
 
 const { group, alpha, score, ...others } = scoringOptions;
 
-export const DEFAULT_METHODS: MethodName[] = ['marginal', 'guarded', 'mondrian', 'label-clustered', 'group-clustered', 'backward', 'equal-size', 'equal-size-blind'];
+export const DEFAULT_METHODS: MethodName[] = [
+  'marginal',
+  'guarded',
+  'mondrian',
+  'label-clustered',
+  'group-clustered',
+  'backward',
+  'equal-size',
+  'equal-size-blind',
+];
 
 export const options = z.strictObject({
   group,
   alpha,
   score,
   methods: methodsOption(DEFAULT_METHODS),
-  cover: about(z.enum(['overall', 'classes', 'groups', 'both']).optional(), 'Cover', 'Where the recommended method must reach the target. Unless set, over all rows, with no class or group left 20 points behind.', { control: true }),
+  cover: about(
+    z.enum(['overall', 'classes', 'groups', 'both']).optional(),
+    'Cover',
+    'Where the recommended method must reach the target. Unless set, over all rows, with no class or group left 20 points behind.',
+    { control: true },
+  ),
   ...others,
   ...samplingOptions,
   sets: columnOption('Sets', 'A column of sets that another tool made, to audit as they are.'),
@@ -34,4 +48,3 @@ export const options = z.strictObject({
 });
 
 export type AuditOptions = z.output<typeof options>;
-

@@ -30,7 +30,15 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
   const prepared = prepareIntervals(read, options);
   const { experiment } = prepared;
   const groups = read.groups.levels;
-  const testedIn = ({ grouping }: IntervalExperiment): Setting => ({ words: INTERVALS, groups, columns: options.group, alpha, seed, minGroup, grouping });
+  const testedIn = ({ grouping }: IntervalExperiment): Setting => ({
+    words: INTERVALS,
+    groups,
+    columns: options.group,
+    alpha,
+    seed,
+    minGroup,
+    grouping,
+  });
   const test = testedIn(experiment);
   const measured = methods.map((name, i) => {
     context.progress({ stage: `Calibrating ${name}`, fraction: i / methods.length });
@@ -41,7 +49,9 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
   const repeated = repeats > 1 ? repeatSplits(prepared, methods, lead.name, repeats, testedIn, context) : undefined;
 
   const aim: Aim = { alpha, cover, evens: 'coverage' };
-  const simplestFirst = [...new Set([lead.name, ...INTERVAL_METHOD_NAMES])].filter((name) => methods.includes(name)).map(named);
+  const simplestFirst = [...new Set([lead.name, ...INTERVAL_METHOD_NAMES])]
+    .filter((name) => methods.includes(name))
+    .map(named);
   const choice = choose(simplestFirst, lead, aim, redrawer(experiment, testedIn));
   const chosen = (choice.method ?? lead).name as IntervalMethodName;
   const later = testOnLater(experiment, read, read.folds ? [] : [chosen], { width: widthColumn });

@@ -19,7 +19,11 @@ function coverageSentence({ name, coverageGap, coverageByGroup }: MeasuredInterv
 }
 
 /** The verdict has spoken of `lead` already. */
-export function intervalFindings(measured: JudgedIntervals[], lead: JudgedIntervals, prepared: PreparedIntervals): Finding[] {
+export function intervalFindings(
+  measured: JudgedIntervals[],
+  lead: JudgedIntervals,
+  prepared: PreparedIntervals,
+): Finding[] {
   const { read, experiment } = prepared;
   const { data, split, grouping } = experiment;
   const findings = measured.flatMap((method) => shapeFindings(method, read));

@@ -83,25 +83,29 @@ export function groupsTable(measured: JudgedIntervals[], prepared: PreparedInter
       above: column('Missed above', 'rate', 'The share of true values that lie above their interval.'),
       shortfall: shortfallColumn,
     },
-    rows: measured.flatMap(({ name, counts, coverageByGroup, sizeByGroup, coverageLuck, sizeLuck, recount, groups }) => {
-      const [below, above] = [missedBelow, (own: IntervalCounts) => own.above].map((missesOf) => {
-        const luck = luckByCode(recount, missesOf, grouping);
-        return summariseByGroup(missesOf(counts), grouping).map((missed, g) => besideLuck(rateEstimate(missed), luck?.[g]));
-      });
-      const widths = valuesByCode(counts.sizes, grouping.codes, grouping.count);
-      const weights = grouping.weights && valuesByCode(grouping.weights, grouping.codes, grouping.count);
-      return read.groups.levels.map((group, g) => ({
-        method: name,
-        group,
-        n: coverageByGroup[g].rows,
-        ...(grouping.weights && { effective: Math.round(coverageByGroup[g].n) }),
-        coverage: besideLuck(rateEstimate(coverageByGroup[g]), coverageLuck?.[g]),
-        width: besideLuck(sizeEstimate(sizeByGroup[g]), sizeLuck?.[g]),
-        medianWidth: median(widths[g], weights?.[g]),
-        below: below[g],
-        above: above[g],
-        shortfall: groups[g].shortfall,
-      }));
-    }),
+    rows: measured.flatMap(
+      ({ name, counts, coverageByGroup, sizeByGroup, coverageLuck, sizeLuck, recount, groups }) => {
+        const [below, above] = [missedBelow, (own: IntervalCounts) => own.above].map((missesOf) => {
+          const luck = luckByCode(recount, missesOf, grouping);
+          return summariseByGroup(missesOf(counts), grouping).map((missed, g) =>
+            besideLuck(rateEstimate(missed), luck?.[g]),
+          );
+        });
+        const widths = valuesByCode(counts.sizes, grouping.codes, grouping.count);
+        const weights = grouping.weights && valuesByCode(grouping.weights, grouping.codes, grouping.count);
+        return read.groups.levels.map((group, g) => ({
+          method: name,
+          group,
+          n: coverageByGroup[g].rows,
+          ...(grouping.weights && { effective: Math.round(coverageByGroup[g].n) }),
+          coverage: besideLuck(rateEstimate(coverageByGroup[g]), coverageLuck?.[g]),
+          width: besideLuck(sizeEstimate(sizeByGroup[g]), sizeLuck?.[g]),
+          medianWidth: median(widths[g], weights?.[g]),
+          below: below[g],
+          above: above[g],
+          shortfall: groups[g].shortfall,
+        }));
+      },
+    ),
   };
 }

@@ -6,6 +6,7 @@ export default defineAnalysis({
   title: 'Audit Prediction Intervals',
   question: 'My model predicts a number: do its intervals treat the groups alike?',
   input: 'table',
+  needs: ['forecasts'],
   examples: [
     'intervals samples/earnings_intervals.csv --group gender',
     'intervals samples/earnings_intervals.csv --group age --bands 4 --methods split,cqr --repeats 200',

@@ -15,7 +15,12 @@ export const options = z.strictObject({
     'The methods to compare. Unless set, all that the columns allow.',
     { control: true },
   ),
-  cover: about(z.enum(['overall', 'groups']).optional(), 'Cover', 'Where the recommended method must reach the target. Unless set, over all rows, with no group left 20 points behind.', { control: true }),
+  cover: about(
+    z.enum(['overall', 'groups']).optional(),
+    'Cover',
+    'Where the recommended method must reach the target. Unless set, over all rows, with no group left 20 points behind.',
+    { control: true },
+  ),
   label: columnOption('Label', 'The column that holds the true value.'),
   ...forecastRoles,
   ...otherRoles,
@@ -30,4 +35,3 @@ export const options = z.strictObject({
 });
 
 export type IntervalsOptions = z.output<typeof options>;
-

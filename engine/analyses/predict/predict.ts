@@ -4,6 +4,7 @@ import { aboutRows, warning } from '../../core/finding.js';
 import { plural } from '../../core/words.js';
 import { apply } from '../../conformal/apply/apply.js';
 import type { IntervalCalibration, SetCalibration } from '../../conformal/apply/calibration.js';
+import { cautions } from '../shared/advice/cautions.js';
 import { calibrationOf, methodNames } from '../shared/calibration.js';
 import { firstDraw, intervalReader, readSetRows, setNeeds } from '../shared/new-rows.js';
 import {
@@ -78,7 +79,13 @@ async function* predictIntervals(
 export function predictCalibrated(task: BatchedTask): Predictor {
   const calibration = calibrationOf(task.report);
   const method = chooseMethod(task, methodNames(calibration));
-  return calibration.kind === 'sets'
-    ? { method, classes: calibration.classes, batches: predictSets(calibration, method, task) }
-    : { method, batches: predictIntervals(calibration, method, task) };
+  const warnings = cautions(task.report, calibration, method);
+  async function* batches() {
+    const predicted =
+      calibration.kind === 'sets'
+        ? predictSets(calibration, method, task)
+        : predictIntervals(calibration, method, task);
+    for await (const batch of predicted) yield { ...batch, findings: [...warnings.splice(0), ...batch.findings] };
+  }
+  return { method, classes: calibration.kind === 'sets' ? calibration.classes : undefined, batches: batches() };
 }

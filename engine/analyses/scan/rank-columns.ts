@@ -66,7 +66,14 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
       codes: pick(groups.codes, experiment.test.index),
       count: groups.levels.length,
     };
-    const setting = { ...options, words: SETS, groups: groups.levels, columns: [name], grouping, comparisons: candidates.length };
+    const setting = {
+      ...options,
+      words: SETS,
+      groups: groups.levels,
+      columns: [name],
+      grouping,
+      comparisons: candidates.length,
+    };
     const sets = judge({ ...overall, ...measure(overall.counts, grouping, setting) }, marginal, setting);
     return { ...sets, name, levels: groups.levels, setting };
   });
@@ -75,7 +82,10 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
   const passedOver = sharedColumns(table, [...taken, ...names]).map(quoted);
   if (passedOver.length > 0)
     findings.push(
-      info('columns-not-scanned', `Not looked at: ${listOf(passedOver, 10)}. Name any that holds groups in ${mention('columns')}.`),
+      info(
+        'columns-not-scanned',
+        `Not looked at: ${listOf(passedOver, 10)}. Name any that holds groups in ${mention('columns')}.`,
+      ),
     );
   const partial = ranked
     .filter(({ sizeByGroup }) => sizeByGroup.some(({ n }) => n < options.minGroup))
@@ -93,14 +103,23 @@ export async function rankColumns(inputs: Inputs, given: ScanOptions, { progress
   const real = ranked.filter(({ sizeGap }) => isReal(sizeGap?.gap));
   const looked = `Allowing for the ${plural(candidates.length, 'column')} looked at,`;
   const [shown] = [...real, ...ranked].filter(({ sizeGap }) => sizeGap);
-  const sizes = real.length === 0 ? 'no size gap is distinguishable from noise' : `set size really differs by ${listOf(real.map(({ name }) => name))}`;
+  const sizes =
+    real.length === 0
+      ? 'no size gap is distinguishable from noise'
+      : `set size really differs by ${listOf(real.map(({ name }) => name))}`;
   const uncovered = ranked.filter((sets) => shortGroupsLine(sets, sets.setting)).map(({ name }) => name);
-  const short = uncovered.length > 0 ? `${real.length > 0 ? ', and' : ', but'} some group is under-covered by ${listOf(uncovered)}` : '';
+  const short =
+    uncovered.length > 0
+      ? `${real.length > 0 ? ', and' : ', but'} some group is under-covered by ${listOf(uncovered)}`
+      : '';
   return {
     ...answered({
       headline: `${looked} ${sizes}${short}.`,
       evidence: [...(shown ? [sizeLine(shown, shown.setting)] : []), ...shortfalls.slice(0, 3)],
-      action: real.length + uncovered.length > 0 ? `Audit with ${mention('group', real[0]?.name ?? uncovered[0])} to see what to do about it.` : undefined,
+      action:
+        real.length + uncovered.length > 0
+          ? `Audit with ${mention('group', real[0]?.name ?? uncovered[0])} to see what to do about it.`
+          : undefined,
     }),
     options: { ...options, group: undefined, columns: names },
     findings,

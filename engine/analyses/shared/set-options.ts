@@ -57,7 +57,11 @@ export const methodsOption = (defaults: MethodName[]) =>
 
 /** What single methods take. */
 export const methodOptions = {
-  guard: about(fraction.optional(), 'Guard', 'The coverage that guarded promises every class. Unless set, 1 − 2α, and at least half of 1 − α.'),
+  guard: about(
+    fraction.optional(),
+    'Guard',
+    'The coverage that guarded promises every class. Unless set, 1 − 2α, and at least half of 1 − α.',
+  ),
   clusters: about(z.int().min(1).default(2), 'Clusters', 'K, the number of clusters of labels or groups.'),
   strength: about(
     z.number().min(0).max(1).default(1),

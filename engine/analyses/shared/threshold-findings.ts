@@ -35,8 +35,13 @@ function whereInfinite({ name, alpha, fitted, training, counts }: Counted, { gro
     return who && `${what} ${who}. ${needed} for each threshold: collect more, or merge groups.`;
   }
   if (fitted.byCell && classes) {
-    const cells = fitted.byCell.flatMap((own, g) => classes.flatMap((label, k) => (own[k] === Infinity ? [`${quoted(label)} in ${quoted(groups.levels[g])}`] : [])));
-    return cells.length > 0 && `every set of a group holds a class that is too rare there: ${listOf(cells)}. ${needed} for each threshold: collect more, or merge groups.`;
+    const cells = fitted.byCell.flatMap((own, g) =>
+      classes.flatMap((label, k) => (own[k] === Infinity ? [`${quoted(label)} in ${quoted(groups.levels[g])}`] : [])),
+    );
+    return (
+      cells.length > 0 &&
+      `every set of a group holds a class that is too rare there: ${listOf(cells)}. ${needed} for each threshold: collect more, or merge groups.`
+    );
   }
   if (fitted.byLabel && classes) {
     const what = unbounded(fitted.byLabel, classes, (training as SetTraining).calibration.labels);
@@ -81,10 +86,13 @@ export function tieRemedy(fit: Fit): string | undefined {
   const { scorer, calibration } = fit.training as Partial<SetTraining>;
   if (!scorer || !calibration || liftedCoverage(fit) === undefined) return undefined;
   const { index, labels } = calibration;
-  const ruledOut = index.filter((row, i) => (scorer.seek(row, labels[i]), scorer.probability === 0)).length / index.length;
+  const ruledOut =
+    index.filter((row, i) => (scorer.seek(row, labels[i]), scorer.probability === 0)).length / index.length;
   if (ruledOut > fit.alpha)
     return `The model gives the true label a probability of 0 in ${percent(ruledOut)} of calibration rows, and no score can tell such labels apart. Save its probabilities unrounded, or its logits, or raise ${mention('alpha')} above ${(Math.ceil(100 * ruledOut) / 100).toFixed(2)}.`;
-  return ['hinge', 'pas'].includes(scorer.spec.name) ? `A randomised score, such as ${mention('score', 'aps')}, breaks ties.` : undefined;
+  return ['hinge', 'pas'].includes(scorer.spec.name)
+    ? `A randomised score, such as ${mention('score', 'aps')}, breaks ties.`
+    : undefined;
 }
 
 export function ties(fit: Fit): Finding[] {

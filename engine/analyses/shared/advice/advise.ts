@@ -2,6 +2,7 @@
 import { isReal } from '../../../core/estimate.js';
 import { mention } from '../../../core/mention.js';
 import { listOf, percent, targetOf } from '../../../core/words.js';
+import { rateGap } from '../../../stats/gap.js';
 import { describeGap } from '../../../report/format.js';
 import type { Answer } from '../../../report/report.js';
 import { type Aim, type Choice, type Fault, growthByGroup } from './choose.js';
@@ -27,21 +28,29 @@ export interface Options {
 }
 
 const change = (growth: number, { words }: Setting) =>
-  Math.abs(growth) < 0.005 ? 'about the same' : `${percent(Math.abs(growth), 0)} ${growth > 0 ? words.larger : words.smaller}`;
+  Math.abs(growth) < 0.005
+    ? 'about the same'
+    : `${percent(Math.abs(growth), 0)} ${growth > 0 ? words.larger : words.smaller}`;
 
 /** What a change of method does to each group: to all of a few, or to the two at the ends. */
 function costByGroup(to: Judged, from: Judged, setting: Setting): string {
   const { things } = setting.words;
   const growths = growthByGroup(to, from);
-  const groups = [...growths.keys()].filter((group) => !Number.isNaN(growths[group])).sort((a, b) => growths[b] - growths[a]);
+  const groups = [...growths.keys()]
+    .filter((group) => !Number.isNaN(growths[group]))
+    .sort((a, b) => growths[b] - growths[a]);
   if (groups.length < 2 || groups.some((group) => !Number.isFinite(growths[group]))) {
     const overall = meanSize(to) / meanSize(from) - 1;
-    return Number.isFinite(overall) ? `${things} are ${change(overall, setting)}` : `${things} are ${setting.words.larger}`;
+    return Number.isFinite(overall)
+      ? `${things} are ${change(overall, setting)}`
+      : `${things} are ${setting.words.larger}`;
   }
   const each = groups.map((group) => `${change(growths[group], setting)} for ${groupName(setting, group)}`);
   const sizes = each.length > NAMED_GROUPS ? `range from ${each[0]} to ${each.at(-1)}` : `are ${listOf(each)}`;
   const falls = (group: number) => from.coverageByGroup[group].mean - to.coverageByGroup[group].mean;
-  const [loser] = groups.filter((group) => to.coverageByGroup[group].n >= setting.minGroup).sort((a, b) => falls(b) - falls(a));
+  const [loser] = groups
+    .filter((group) => to.coverageByGroup[group].n >= setting.minGroup)
+    .sort((a, b) => falls(b) - falls(a));
   if (loser === undefined || falls(loser) < 0.01) return `${things} ${sizes}`;
   const [before, after] = [from, to].map(({ coverageByGroup }) => roughly(setting, coverageByGroup[loser].mean));
   return `${things} ${sizes}, and the coverage of ${groupName(setting, loser)} falls from ${before} to ${after}`;
@@ -66,7 +75,9 @@ function whyNone({ faults }: Choice, { methods, lead, aim, whenFull }: Options, 
     return 'No method can be relied on: the calibration rows are not like the test rows. Recalibrate on rows that are.';
   if (lead.isFull) return `No method is of use yet. ${whenFull}`;
   const telling = methods.filter((method) => !faults.get(method)!.kind.endsWith('promise'));
-  const reasons = (telling.length > 0 ? telling : methods).slice(0, 3).map((method) => `${method.name} ${faultText(faults.get(method)!, aim, setting)}`);
+  const reasons = (telling.length > 0 ? telling : methods)
+    .slice(0, 3)
+    .map((method) => `${method.name} ${faultText(faults.get(method)!, aim, setting)}`);
   const hasAll = methods.some(({ promises }) => promises.covers === (setting.labels ? 'cell' : 'group'));
   const remedy =
     telling.length === 0
@@ -80,13 +91,16 @@ function whyNone({ faults }: Choice, { methods, lead, aim, whenFull }: Options, 
 function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Options, setting: Setting): string {
   const { words, alpha } = setting;
   const fault = faults.get(lead);
-  if (reason === 'narrower') return `they narrow the size gap to ${describeGap(method.sizeGap!.gap, words.unit)} at no group's expense`;
+  if (reason === 'narrower')
+    return `they narrow the size gap to ${describeGap(method.sizeGap!.gap, words.unit)} at no group's expense`;
   if (reason === 'even') return `they narrow the coverage gap to ${describeGap(method.coverageGap!.gap, 'points')}`;
   if (aim.cover && aim.cover !== 'overall') return `they promise ${targetOf(alpha)} for every ${COVERED[aim.cover]}`;
   if (fault?.part) {
     const { group, label } = fault.part;
     const guard = method.promises.guardsClasses ? `, and promise every class ${targetOf(1 - setting.guard!)}` : '';
-    const [before, after] = [lead, method].map(({ groups, classes }) => roughly(setting, (group === undefined ? classes[label!] : groups[group]).summary.mean));
+    const [before, after] = [lead, method].map(({ groups, classes }) =>
+      roughly(setting, (group === undefined ? classes[label!] : groups[group]).summary.mean),
+    );
     return fault.elsewhere
       ? `${lead.name} ${faultText(fault, aim, setting)}, which they avoid${guard}`
       : `they cover ${partName(setting, fault.part)} ${after} of the time instead of ${before}${guard}`;
@@ -113,8 +127,13 @@ function whySizesDiffer([a, b]: number[], lead: Judged, byGroup: Judged, setting
   const { value, low, high } = level.gap;
   if (level.pair[0] === a && low > 0 && value >= now.gap.value / 2)
     return `The model's probabilities are less informative for ${groupName(setting, a)}, so the remedy is a better model.`;
+  // Sets that are larger only by miscalibration also cover more.
+  const coverage = rateGap(
+    [a, b].map((group) => lead.coverageByGroup[group]),
+    { ...setting, minGroup: 2 },
+  );
   const most = level.pair[0] === a ? high : high - 2 * value;
-  if (most >= now.gap.value / 2) return undefined;
+  if (most >= now.gap.value / 2 || !isReal(coverage?.gap) || coverage!.pair[0] !== 0) return undefined;
   return `At equal coverage most of it goes, so the model is only miscalibrated between these groups: calibrate its probabilities by group.`;
 }
 
@@ -129,10 +148,17 @@ function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, 
   const gap = describeGap(method.sizeGap!.gap, 'labels');
   if (method.sizeGap!.gap.high < SLIGHT * meanSize(method)) return `A slight size gap of ${gap} stays.`;
   const [closer] = methods
-    .filter((other) => other !== lead && other.promises.covers !== 'nothing' && !other.isFull && gapOf(other) <= CLOSED * gapOf(method))
+    .filter(
+      (other) =>
+        other !== lead &&
+        other.promises.covers !== 'nothing' &&
+        !other.isFull &&
+        gapOf(other) <= CLOSED * gapOf(method),
+    )
     .sort((a, b) => +faults.has(a) - +faults.has(b) || gapOf(a) - gapOf(b));
   const fault = closer && faults.get(closer);
-  const price = closer && costByGroup(closer, method, setting) + (fault?.part ? `; and it ${faultText(fault, aim, setting)}` : '');
+  const price =
+    closer && costByGroup(closer, method, setting) + (fault?.part ? `; and it ${faultText(fault, aim, setting)}` : '');
   return sentences(
     method === lead ? 'The size gap stays.' : `A size gap of ${gap} stays.`,
     closer ? `With ${closer.name} it would close, but ${price}.` : 'No method here that promises coverage closes it.',
@@ -154,7 +180,7 @@ export function advise(choice: Choice, options: Options, setting: Setting): Pick
   return {
     action: sentences(
       `Use ${method.name} ${setting.words.things}: ${whyThis(choice, method, options, setting)}${group}.`,
-      fullerCover(method, options, setting),
+      lead.isFull ? options.whenFull : fullerCover(method, options, setting),
     ),
     cost: cost || undefined,
   };

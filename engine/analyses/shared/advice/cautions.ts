@@ -14,8 +14,20 @@ export function cautions({ tables, findings }: Report, { kind, alpha }: Calibrat
   );
   const hasShifted = findings.some(({ code }) => code === 'under-coverage');
   return [
-    method.covers === 'nothing' && warning('no-guarantee', `${name} does not promise ${targetOf(alpha)} coverage. ${method.guarantee(targetOf(alpha))}`),
-    hasShifted && warning('under-coverage', `In the report, coverage fell short of ${targetOf(alpha)}: its calibration rows were not like its test rows.`),
-    behind.length > 0 && warning('left-behind', `In the report, ${name} covers ${listOf(behind)} over 20 points less than ${targetOf(alpha)}.`),
+    method.covers === 'nothing' &&
+      warning(
+        'no-guarantee',
+        `${name} does not promise ${targetOf(alpha)} coverage. ${method.guarantee(targetOf(alpha))}`,
+      ),
+    hasShifted &&
+      warning(
+        'under-coverage',
+        `In the report, coverage fell short of ${targetOf(alpha)}: its calibration rows were not like its test rows.`,
+      ),
+    behind.length > 0 &&
+      warning(
+        'left-behind',
+        `In the report, ${name} covers ${listOf(behind)} over 20 points less than ${targetOf(alpha)}.`,
+      ),
   ].filter((finding) => finding !== false);
 }

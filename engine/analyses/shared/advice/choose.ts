@@ -4,7 +4,15 @@ import type { Method } from '../../../conformal/method.js';
 import { mean } from '../../../stats/arrays.js';
 import { LEFT_BEHIND } from '../../../stats/shortfall.js';
 import { effectiveCount } from '../../../stats/summary.js';
-import { FEWEST_ROWS, type Judged, leftBehind, looksLeftBehind, meanSize, shortOnes, type Standing } from './standing.js';
+import {
+  FEWEST_ROWS,
+  type Judged,
+  leftBehind,
+  looksLeftBehind,
+  meanSize,
+  shortOnes,
+  type Standing,
+} from './standing.js';
 
 export type Cover = 'overall' | 'classes' | 'groups' | 'both';
 
@@ -80,7 +88,8 @@ function faultOf(method: Judged, lead: Judged, { alpha, cover, canGuard }: Aim):
     (own, i) =>
       !own.isPromised &&
       looksLeftBehind(own, alpha) &&
-      (usual[i].shortfall === 'left behind' || (canGuard && own.label !== undefined && (own.shortfall ?? usual[i].shortfall))),
+      (usual[i].shortfall === 'left behind' ||
+        (canGuard && own.label !== undefined && (own.shortfall ?? usual[i].shortfall))),
   );
   return part && { kind: 'unproven', part };
 }
@@ -89,7 +98,9 @@ function faultOf(method: Judged, lead: Judged, { alpha, cover, canGuard }: Aim):
 function isCloseCall(method: Judged, lead: Judged, { alpha, cover }: Aim): boolean {
   const line = 1 - alpha - LEFT_BEHIND;
   const isNear = ({ summary, isPromised }: Standing) =>
-    !isPromised && summary.n >= FEWEST_ROWS && summary.mean < line + 2 * Math.sqrt((line * (1 - line)) / effectiveCount(summary));
+    !isPromised &&
+    summary.n >= FEWEST_ROWS &&
+    summary.mean < line + 2 * Math.sqrt((line * (1 - line)) / effectiveCount(summary));
   return lead.isFull || (cover !== 'overall' && partsOf(method).some(isNear));
 }
 
@@ -140,7 +151,8 @@ function evensCoverage(to: Judged, from: Judged): boolean {
 
 /** `methods` are simplest first. `lead` is the one that a person would use unadvised. */
 export function choose(methods: Judged[], lead: Judged, given: Aim, redraw: Redraw): Choice {
-  const guards = ({ promises, classes, isFull }: Judged) => !promises.needsGroup && !isFull && classes.some(({ isPromised }) => isPromised);
+  const guards = ({ promises, classes, isFull }: Judged) =>
+    !promises.needsGroup && !isFull && classes.some(({ isPromised }) => isPromised);
   const aim = { ...given, canGuard: methods.some(guards) };
   const faults = new Map<Judged, Fault>();
   const passing = (some: Judged[], faultIn: (method: Judged) => Fault | undefined) =>

@@ -31,13 +31,22 @@ export function redrawer<Some extends Experiment>(experiment: Some, testedIn: (a
     const once = () => judgeIn(experiment, name, testedIn(experiment));
     const isSlow = length > 0 && experiment.methods[name].ruleFor;
     if (!judged.has(name))
-      judged.set(name, isSlow ? new Array<Judged>(length).fill(once()) : splits.map((again) => judgeIn(again, name, testedIn(again))));
+      judged.set(
+        name,
+        isSlow ? new Array<Judged>(length).fill(once()) : splits.map((again) => judgeIn(again, name, testedIn(again))),
+      );
     return judged.get(name)!;
   };
 }
 
 /** The fields of a result that say what was found and what to do. */
-export function answerFields(answer: Answer, method: string | null): Pick<Result, 'verdict' | 'answer' | 'recommendation'> {
+export function answerFields(
+  answer: Answer,
+  method: string | null,
+): Pick<Result, 'verdict' | 'answer' | 'recommendation'> {
   const { headline, evidence, action, cost } = answer;
-  return { ...answered({ headline, evidence, action, cost }), recommendation: { method, text: sentences(action, cost) } };
+  return {
+    ...answered({ headline, evidence, action, cost }),
+    recommendation: { method, text: sentences(action, cost) },
+  };
 }

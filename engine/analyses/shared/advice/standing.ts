@@ -97,15 +97,29 @@ export function judge<Some extends Candidate>(candidate: Some, promises: Promise
       : guardsClasses && guard > 1 - alpha - LEFT_BEHIND + 1e-9
         ? rowsBy('labels', classes.length)?.map((rows) => (rows < rowsNeeded(1 - guard) ? undefined : rows))
         : undefined;
-  const byClass = labels ? summariseByGroup(candidate.counts.covered, { ...grouping, codes: labels, count: classes.length }) : [];
+  const byClass = labels
+    ? summariseByGroup(candidate.counts.covered, { ...grouping, codes: labels, count: classes.length })
+    : [];
   const size = meanSize(candidate);
   return {
     ...candidate,
     promises,
     isShort: isShortOverall({ summary: candidate.coverageOverall, calibrated: all }, 1 - alpha),
-    isFull: labels ? classes.length > 1 && classes.length - size <= RULED_OUT * (classes.length - 1) : size === Infinity,
-    groups: standings(candidate.coverageByGroup.map((summary, group) => ({ group, summary })), ofGroups, all, tested),
-    classes: standings(byClass.map((summary, label) => ({ label, summary })), ofClasses, all, tested),
+    isFull: labels
+      ? classes.length > 1 && classes.length - size <= RULED_OUT * (classes.length - 1)
+      : size === Infinity,
+    groups: standings(
+      candidate.coverageByGroup.map((summary, group) => ({ group, summary })),
+      ofGroups,
+      all,
+      tested,
+    ),
+    classes: standings(
+      byClass.map((summary, label) => ({ label, summary })),
+      ofClasses,
+      all,
+      tested,
+    ),
   };
 }
 
@@ -115,7 +129,11 @@ export interface Cells extends Grouping {
   pairs: number[];
 }
 
-export function cellsOf({ grouping, labels, classes }: Required<Pick<Tested, 'grouping' | 'labels' | 'classes'>>): Cells | undefined {
+export function cellsOf({
+  grouping,
+  labels,
+  classes,
+}: Required<Pick<Tested, 'grouping' | 'labels' | 'classes'>>): Cells | undefined {
   const possible = grouping.count * classes.length;
   if (grouping.count < 2 || possible > MOST_CELLS) return undefined;
   const codes = pairCodes(grouping.codes, labels, classes.length);
@@ -132,10 +150,18 @@ export function judgeCells(judged: Judged, cells: Cells, tested: Tested): Standi
   const { length } = judged.classes;
   const calibration = judged.training?.calibration as LabelledRows | undefined;
   const summaries = summariseByGroup(judged.counts.covered, cells);
-  const parts = cells.pairs.map((pair, i) => ({ group: Math.floor(pair / length), label: pair % length, summary: summaries[i] }));
+  const parts = cells.pairs.map((pair, i) => ({
+    group: Math.floor(pair / length),
+    label: pair % length,
+    summary: summaries[i],
+  }));
   const own =
     calibration && judged.promises.covers === 'cell'
-      ? calibratedBy(calibration, pairCodes(calibration.groups, calibration.labels, length), judged.groups.length * length)
+      ? calibratedBy(
+          calibration,
+          pairCodes(calibration.groups, calibration.labels, length),
+          judged.groups.length * length,
+        )
       : undefined;
   return standings(parts, own && cells.pairs.map((pair) => own[pair]), calibratedInAll(judged), tested);
 }
@@ -148,12 +174,22 @@ export const leftBehind = (parts: Standing[]): Standing[] =>
   shortOnes(parts).filter(({ shortfall }) => shortfall === 'left behind');
 
 /** Measured as far under as those that are left behind, though there may be too few rows to be sure of that. */
-export const looksLeftBehind = ({ summary }: Standing, alpha: number): boolean => summary.mean < 1 - alpha - LEFT_BEHIND;
+export const looksLeftBehind = ({ summary }: Standing, alpha: number): boolean =>
+  summary.mean < 1 - alpha - LEFT_BEHIND;
 
 /** The gap in size between two groups, whatever their rows. */
-export function pairGap({ sizeByGroup, sizeLuck }: Measurement, pair: number[], settings: GapSettings, withLuck: boolean) {
+export function pairGap(
+  { sizeByGroup, sizeLuck }: Measurement,
+  pair: number[],
+  settings: GapSettings,
+  withLuck: boolean,
+) {
   const own = <Value>(all: Value[]) => pair.map((group) => all[group]);
-  const found = meanGap(own(sizeByGroup), { ...settings, minGroup: 2 }, withLuck && sizeLuck ? own(sizeLuck) : undefined);
+  const found = meanGap(
+    own(sizeByGroup),
+    { ...settings, minGroup: 2 },
+    withLuck && sizeLuck ? own(sizeLuck) : undefined,
+  );
   return found && { ...found, pair: found.pair.map((side) => pair[side]) as GroupGap['pair'] };
 }
 
@@ -176,7 +212,12 @@ export function outliers(judged: Judged, settings: GapSettings): Outlier[] {
     .flatMap((group, place) => {
       if (first <= place && place <= last) return [];
       const nearest = bySize[place < first ? first : last];
-      const found = pairGap(judged, [group, nearest], { ...settings, comparisons }, judged.promises.needsGroup === true);
+      const found = pairGap(
+        judged,
+        [group, nearest],
+        { ...settings, comparisons },
+        judged.promises.needsGroup === true,
+      );
       return found && isReal(found.gap) && found.gap.low > FAR * sizeByGroup[nearest].mean ? [{ ...found, group }] : [];
     })
     .sort((a, b) => b.gap.low - a.gap.low);

@@ -7,7 +7,16 @@ import { rateEstimate } from '../../../stats/summary.js';
 import { describeGap, formatCell, formatRate } from '../../../report/format.js';
 import type { Answer } from '../../../report/report.js';
 import { gapSentence } from '../../gap-words.js';
-import { type Judged, leftBehind, looksLeftBehind, meanSize, type Outlier, outliers, shortOnes, type Standing } from './standing.js';
+import {
+  type Judged,
+  leftBehind,
+  looksLeftBehind,
+  meanSize,
+  type Outlier,
+  outliers,
+  shortOnes,
+  type Standing,
+} from './standing.js';
 import { coverageList, groupName, partName, roughly, sentences, type Setting, sizeText } from './words.js';
 
 /** What a verdict needs to know of one split. */
@@ -57,17 +66,24 @@ const kindOf = ({ group, label }: Standing) =>
 
 function sizeClause([a, b]: number[], { sizeByGroup }: Judged, setting: Setting): string {
   const ratio = sizeByGroup[a].mean / sizeByGroup[b].mean;
-  const more = ratio >= 2 ? `${ratio.toFixed(1)} times as ${setting.words.large}` : `${percent(ratio - 1, ratio < 1.01 ? 1 : 0)} ${setting.words.larger}`;
+  const more =
+    ratio >= 2
+      ? `${ratio.toFixed(1)} times as ${setting.words.large}`
+      : `${percent(ratio - 1, ratio < 1.01 ? 1 : 0)} ${setting.words.larger}`;
   return `are ${Number.isFinite(ratio) ? more : setting.words.larger} for ${groupName(setting, a)} ${ratio >= 2 && ratio < Infinity ? 'as' : 'than'} for ${groupName(setting, b)}`;
 }
 
-function headline(lead: Judged, setting: Setting, far: Outlier | undefined, { repeats, cells, drift }: Besides): string {
+function headline(
+  lead: Judged,
+  setting: Setting,
+  far: Outlier | undefined,
+  { repeats, cells, drift }: Besides,
+): string {
   const { words, alpha } = setting;
   const subject = subjectOf(lead, setting);
   if (lead.isShort)
     return `${subject} cover only ${roughly(setting, lead.coverage!.value)} of test rows, not the ${targetOf(alpha)} promised.`;
-  if (lead.isFull)
-    return `${subject} ${words.full}, so they say nothing about any row or group.`;
+  if (lead.isFull) return `${subject} ${words.full}, so they say nothing about any row or group.`;
 
   const behind = shortOnes([...lead.classes, ...shortGroups(lead)]).filter((part) => looksLeftBehind(part, alpha));
   const short = holds(lead, repeats, 'hasShortGroup').mostly ? shortGroups(lead) : [];
@@ -107,14 +123,21 @@ export function sizeLine(lead: Judged, setting: Setting): string {
     sizeGap,
     means,
     words.unit,
-    (a, b) => `On average ${groupName(setting, a)} gets ${amount(size(a))} and ${groupName(setting, b)} gets ${size(b)}`,
+    (a, b) =>
+      `On average ${groupName(setting, a)} gets ${amount(size(a))} and ${groupName(setting, b)} gets ${size(b)}`,
   );
 }
 
 function outlierLine([{ group, pair, gap }, ...others]: Outlier[], { sizeByGroup }: Judged, setting: Setting): string {
   const nearest = pair.find((side) => side !== group)!;
   const [own, usual] = [group, nearest].map((side) => sizeText(setting, sizeByGroup[side].mean));
-  const also = others.length > 0 ? ` So does ${listOf(others.map((other) => groupName(setting, other.group)), 3)}.` : '';
+  const also =
+    others.length > 0
+      ? ` So does ${listOf(
+          others.map((other) => groupName(setting, other.group)),
+          3,
+        )}.`
+      : '';
   return `With ${plural(sizeByGroup[group].rows, 'test row')}, ${groupName(setting, group)} is too small for the gap, but lies far outside it: ${own} against ${usual} for ${groupName(setting, nearest)}, a difference of ${describeGap(gap, setting.words.unit)}.${also}`;
 }
 
@@ -162,7 +185,11 @@ export function verdictOn(lead: Judged, setting: Setting, besides: Besides = {})
   const { repeats, drift } = besides;
   const far = outliers(lead, setting);
   const outlying = far.length > 0 ? outlierLine(far, lead, setting) : undefined;
-  const [groups, classes, cells] = [shortGroupsLine(lead, setting), classLine(lead, setting), cellLine(lead, setting, besides.cells)];
+  const [groups, classes, cells] = [
+    shortGroupsLine(lead, setting),
+    classLine(lead, setting),
+    cellLine(lead, setting, besides.cells),
+  ];
   const sizes = sentences(
     sizeLine(lead, setting),
     repeats && !!lead.sizeGap?.gap.high && `The gap is real ${holds(lead, repeats, 'hasSizeGap').note}.`,
@@ -172,17 +199,25 @@ export function verdictOn(lead: Judged, setting: Setting, besides: Besides = {})
     groups,
     repeats && groups && `A group is short ${holds(lead, repeats, 'hasShortGroup').note}.`,
   );
-  const lines = (lead.isShort ? [coverage, sizes, outlying] : [sizes, outlying, coverage, classes, cells, drift]).filter((line) => line !== undefined);
+  const lines = (
+    lead.isShort ? [coverage, sizes, outlying] : [sizes, outlying, coverage, classes, cells, drift]
+  ).filter((line) => line !== undefined);
   // Where room is short, coverage that is as it should be goes unsaid.
   const evidence = lines.length > 4 && !groups ? lines.filter((line) => line !== coverage) : lines;
-  const found = (code: string, text: string | false | undefined, remedy = '') => (text ? [warning(code, sentences(text, remedy))] : []);
-  const covering = (parts: 'groups' | 'classes') => (lead.training ? `To cover them all, use ${mention('cover', parts)}.` : '');
+  const found = (code: string, text: string | false | undefined, remedy = '') =>
+    text ? [warning(code, sentences(text, remedy))] : [];
+  const covering = (parts: 'groups' | 'classes') =>
+    lead.training ? `To cover them all, use ${mention('cover', parts)}.` : '';
   return {
     headline: headline(lead, setting, far[0], besides),
     // Past four lines, the last ones share a line.
     evidence: evidence.length > 4 ? [...evidence.slice(0, 3), evidence.slice(3).join(' ')] : evidence,
     findings: [
-      ...found('under-coverage', lead.isShort && coverageLine(lead), 'The guarantees need calibration rows that are like the test rows; check for drift with monitor.'),
+      ...found(
+        'under-coverage',
+        lead.isShort && coverageLine(lead),
+        'The guarantees need calibration rows that are like the test rows; check for drift with monitor.',
+      ),
       ...found('under-covered-group', groups, covering('groups')),
       ...found('under-covered-class', classes, covering('classes')),
       ...found('under-covered-cell', cells),

@@ -5,8 +5,28 @@ import { formatNumber, formatRate } from '../../../report/format.js';
 import { groupPhrase } from '../../gap-words.js';
 import type { Standing, Tested } from './standing.js';
 
-export const SETS = { things: 'sets', size: 'size', large: 'large', larger: 'larger', smaller: 'smaller', unit: 'labels', full: 'hold nearly every label', amount: (size: string) => `${size} labels a set`, alike: (size: number) => `Every set holds ${plural(size, 'label')}` } as const;
-export const INTERVALS = { things: 'intervals', size: 'width', large: 'wide', larger: 'wider', smaller: 'narrower', unit: 'number', full: 'are infinitely wide', amount: (size: string) => `intervals ${size} wide`, alike: (size: number) => `Every interval is ${formatNumber(size, 'number')} wide` } as const;
+export const SETS = {
+  things: 'sets',
+  size: 'size',
+  large: 'large',
+  larger: 'larger',
+  smaller: 'smaller',
+  unit: 'labels',
+  full: 'hold nearly every label',
+  amount: (size: string) => `${size} labels a set`,
+  alike: (size: number) => `Every set holds ${plural(size, 'label')}`,
+} as const;
+export const INTERVALS = {
+  things: 'intervals',
+  size: 'width',
+  large: 'wide',
+  larger: 'wider',
+  smaller: 'narrower',
+  unit: 'number',
+  full: 'are infinitely wide',
+  amount: (size: string) => `intervals ${size} wide`,
+  alike: (size: number) => `Every interval is ${formatNumber(size, 'number')} wide`,
+} as const;
 
 /** All that is needed to put a judgement into words. */
 export interface Setting extends Tested {
@@ -22,7 +42,10 @@ export const groupName = ({ groups, columns }: Setting, group: number): string =
 
 /** In a list of classes, `prefix` is left out. */
 export function partName(setting: Setting, { group, label }: Standing, prefix = 'the class '): string {
-  const names = [label !== undefined && prefix + quoted(setting.classes![label]), group !== undefined && groupName(setting, group)];
+  const names = [
+    label !== undefined && prefix + quoted(setting.classes![label]),
+    group !== undefined && groupName(setting, group),
+  ];
   return names.filter(Boolean).join(' in ');
 }
 
@@ -35,7 +58,9 @@ export const roughly = ({ alpha }: Setting, rate: number): string =>
 /** The first few parts with their coverage, and a count of the rest. */
 export const coverageList = (setting: Setting, parts: Standing[], most = 3): string =>
   listOf(
-    parts.map((part, i) => (i < most ? `${partName(setting, part, '')} at ${formatRate(rateEstimate(part.summary))}` : '')),
+    parts.map((part, i) =>
+      i < most ? `${partName(setting, part, '')} at ${formatRate(rateEstimate(part.summary))}` : '',
+    ),
     most,
   );
 
