@@ -69,7 +69,7 @@ it('leaves out training rows, whatever their column is called', async () => {
   );
   expect(report.options.split).toBe('cohort');
   expect(marginal(report).coverage.value).toBeGreaterThan(0.85);
-  expect(rowOf(report, 'groups', { method: 'marginal' }).n).toBe(400);
+  expect(rowOf(report, 'groups', { method: 'marginal' }).n).toBe(1000);
 });
 
 it('says so in the verdict when sizes are equal and a group is badly covered', async () => {

@@ -60,7 +60,8 @@ describe('a class that is left behind', () => {
 
   it('makes predict warn, as does a method that promises nothing', async () => {
     const report = await insurance();
-    const warned = async (method?: string) => codesOf(await predictSets(report, sample('insurance.csv'), { method }));
+    const warned = async (method?: string) =>
+      codesOf(await predictSets(report, { path: sample('insurance.csv') }, { method }));
     expect([await warned(), await warned('marginal'), await warned('backward')]).toEqual([
       [],
       ['left-behind'],
@@ -116,7 +117,7 @@ describe('the cases that misled', () => {
   });
 
   it('shifted.csv: nothing is recommended, so predict asks for a method, and then warns', async () => {
-    const file = caseOf('shifted.csv');
+    const file = { path: caseOf('shifted.csv') };
     const report = await analyse('audit', file);
     expect(report.recommendation.method).toBeNull();
     expect((await refusal(predictSets(report, file))).message).toMatch(
