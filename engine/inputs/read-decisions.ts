@@ -16,7 +16,7 @@ import { readPredictions } from './read-predictions.js';
 import { readRowFacts } from './roles/facts.js';
 import { askFor, findColumn, givenColumn } from './roles/find.js';
 import { DECISION, findDecision, LABEL, profileOf } from './roles/kinds.js';
-import { labelsIn, matchLabels } from './roles/labels.js';
+import { asClasses, labelsIn, matchLabels } from './roles/labels.js';
 import { customaryPositive } from './roles/lone-score.js';
 import { openRows, type Rows } from './roles/rows.js';
 import { scoreLikeColumns } from './roles/score-columns.js';
@@ -71,7 +71,7 @@ async function matchDecisions(
     if (classes.length !== 2 || levels.some((other) => find(other) !== undefined)) return undefined;
     return YES.test(spellingKey(level)) ? positive : NO.test(spellingKey(level)) ? 1 - positive! : undefined;
   };
-  const found = levels.map((level) => find(level) ?? asFlag(level));
+  const found = asClasses(levels, classes).map((name) => find(name) ?? asFlag(name));
   const complaints = levels.map((level, code) =>
     found[code] !== undefined
       ? undefined

@@ -2,17 +2,17 @@
 import type { ScoreCells } from '../core/columns.js';
 import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
-import { listOf, quoted } from '../core/words.js';
+import { quoted } from '../core/words.js';
 import { nameFinder } from '../tables/names.js';
 import type { Inputs } from '../tables/table.js';
 import type { PredictionRoles, Predictions, Uses } from './predictions.js';
 import { checkReading } from './roles/evidence.js';
 import { readRowFacts } from './roles/facts.js';
-import { isPredictedClass, namesTruth, profileOf } from './roles/kinds.js';
-import { columnsOfClasses, findLabel, firstLabels, labelsIn, matchLabels } from './roles/labels.js';
+import { asClasses, blankLabels, firstLabels, labelsIn, matchLabels } from './roles/labels.js';
+import { findPredictionColumns, isWinning } from './roles/prediction-columns.js';
 import type { ClassScores } from './roles/probabilities.js';
-import { openRows, remember, type Rows } from './roles/rows.js';
-import { checkCalibrationClasses, findScores, scoreLikeColumns, type Scores } from './roles/score-columns.js';
+import { openRows, type Rows } from './roles/rows.js';
+import { scoreLikeColumns, type Scores } from './roles/score-columns.js';
 import { readScores, scoreRequest } from './roles/scores.js';
 
 export interface ReadPredictions extends Predictions {
@@ -23,61 +23,6 @@ export interface ReadPredictions extends Predictions {
   scoreCells?: ScoreCells;
   /** The column that holds the model's own choice of class, if one does. */
   predicted?: string;
-}
-
-export interface PredictionColumns {
-  label: string;
-  scores: Scores;
-  /** Other columns that hold the same classes as the label. */
-  rivals: string[];
-  /** The one of them that is the model's own choice. */
-  predicted?: string;
-}
-
-/** Whether a lone score is never under a half, as the winner's of two classes is not. */
-function isWinning(table: Rows, scores: Scores): boolean {
-  if (scores.kind !== 'single' || scores.option === 'logits' || table.sample.length < 20) return false;
-  const { numbers } = profileOf(table, scores.column);
-  return numbers.every((value) => value >= 0.5 && value <= 1) || numbers.every((value) => value >= 50 && value <= 100);
-}
-
-/** Which columns hold the label and the scores. It reads no numbers but the first rows'. */
-export async function findPredictionColumns(
-  table: Rows,
-  given: PredictionRoles,
-  alsoTaken: string[] = [],
-): Promise<PredictionColumns> {
-  const others = [...alsoTaken, ...(given.group ?? []), given.split, given.unit, given.weight, given.key];
-  const label = findLabel(table, given.label, [...others, given.scoreLabels]);
-  const free = table.columns.filter((column) => column !== label && !others.includes(column));
-  const key = [given.probabilities, given.logits, given.scoreLabels, label, free.join('\n')];
-  return remember(table, 'prediction columns', [...key, given.label], async () => {
-    const first = firstLabels(table, label);
-    const scores = await findScores(
-      { table, free, firstLabels: first, labels: () => labelsIn(table, label, true) },
-      given,
-    );
-    checkCalibrationClasses(table, scores);
-    const shared = [...free, ...alsoTaken].filter((column) => table.files?.[1].columns.includes(column) ?? true);
-    const rivals = columnsOfClasses(table, shared, first).filter(
-      (column) => !('column' in scores && column === scores.column),
-    );
-    const parentOf = (column: string) => table.parents?.get(column);
-    const isBeside = (column: string) => parentOf(column) !== undefined && parentOf(column) === parentOf(scores.value);
-    const named = rivals.find((column) => isPredictedClass(column) || isBeside(column));
-    if (named !== undefined || rivals.length !== 1 || !isWinning(table, scores) || scores.named)
-      return { label, scores, rivals, predicted: named };
-    // One of the two columns is the prediction, and their agreement cannot tell which.
-    if (given.label !== undefined || namesTruth(label)) return { label, scores, rivals, predicted: rivals[0] };
-    const found = `In ${table.name}, ${quoted(scores.value)} seems to be the predicted class's score, and ${listOf([label, rivals[0]].map(quoted))} both hold classes`;
-    throw new InputError(
-      'ambiguous-role',
-      `${found}. Which is the true label? Choose one, as in ${mention('label', rivals[0])}.`,
-      {
-        question: { option: 'label', candidates: [rivals[0], label] },
-      },
-    );
-  });
 }
 
 function classOrder({ classes, fileOrder }: ClassScores, given: string[] = []): number[] {
@@ -120,7 +65,11 @@ export async function readPredictions(
   const facts = await readRowFacts(table, given, { ...request, text, label, taken }, uses);
 
   const [labelColumn, choices] = (await table.read({ text })).text;
-  const predicted = choice === undefined ? undefined : { column: choice, classes: choices };
+  if (labelColumn.levels.every((level) => level === '')) throw blankLabels(table, label);
+  const predicted =
+    choice === undefined
+      ? undefined
+      : { column: choice, classes: { ...choices, levels: asClasses(choices.levels, firstLabels(table, label)) } };
   const hints = { ...given, given: given.classes, labels: () => labelsIn(table, label), labelColumn, predicted };
   const read = await readScores(inputs, table, scores, hints, [label, choice]);
   refuseDecisions(table, scores, read);

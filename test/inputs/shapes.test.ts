@@ -89,6 +89,28 @@ describe.each<[string, string[], (row: Row) => object, object?]>([
     THREE,
     ({ p, id }) => ({ prob_white: (id % 8) / 8, prob_black: 1 - (id % 8) / 8, ...under(THREE, p, (of) => `m_${of}`) }),
   ],
+  [
+    'a winning score beside a prediction called "label"',
+    TWO,
+    ({ y, p, top }) => ({ y: undefined, target: y, label: `LABEL_${top}`, score: Math.max(...p) }),
+  ],
+  [
+    'all scores beside a prediction called "Label"',
+    THREE,
+    ({ y, p, top }) => ({ y: undefined, target: y, Label: top, ...under(THREE, p, (of) => `Score_${of}`) }),
+  ],
+  ['a prediction under any name', THREE, ({ p, top }) => ({ verdict: top, ...under(THREE, p, (of) => `prob.${of}`) })],
+  [
+    'ranks under the name "top"',
+    THREE,
+    ({ p, ranks }) =>
+      Object.fromEntries(
+        ranks.flatMap((k, rank) => [
+          [`top${rank + 1}`, THREE[k]],
+          [`top${rank + 1}_prob`, p[k]],
+        ]),
+      ),
+  ],
   ['a word that starts like the prefix', TWO, ({ p, id }) => ({ price: id / 400, pNo: p[0], pYes: p[1] })],
   ["the predicted class's score", TWO, ({ p, top }) => ({ prediction_label: top, prediction_score: Math.max(...p) })],
   [
@@ -113,7 +135,7 @@ describe.each<[string, string[], (row: Row) => object, object?]>([
   ],
 ])('%s', (_, classes, shape, roles = {}) => {
   const rows = model(classes);
-  const shaped = rows.map((row) => ({ sex: row.sex, y: row.y, ...shape(row) }));
+  const shaped = rows.map((row) => JSON.parse(JSON.stringify({ sex: row.sex, y: row.y, ...shape(row) })));
   const close = ({ probabilities, classes, labels, ...rest }: any) => ({
     ...rest,
     names: [...classes, ...labels].join().toLowerCase(),
@@ -127,7 +149,9 @@ describe.each<[string, string[], (row: Row) => object, object?]>([
     expect(read.units).toBeUndefined();
     expect(read.findings.filter(({ level }) => level !== 'info')).toEqual([]);
     expect((await predictionsOf(write(shaped), read.roles)).findings).toEqual(read.findings);
-    const one = write([{ ...shaped[0], y: undefined }].map((row) => JSON.parse(JSON.stringify(row))));
+    const one = write(
+      [{ ...shaped[0], y: undefined, target: undefined }].map((row) => JSON.parse(JSON.stringify(row))),
+    );
     const fresh = await readNewRows(inputsOf(one), { roles: read.roles, classes: read.classes, groups: ['f', 'm'] });
     expect([...fresh.probabilities.values]).toEqual([...read.probabilities.values.subarray(0, classes.length)]);
   });
@@ -363,4 +387,9 @@ describe('further roles', () => {
 it('advises -inf, and never 0, for an empty log-probability', async () => {
   expect((await problemOf(predictionsOf(csv('y,logprob_a,logprob_b\na,-0.1,\n')))).message).toContain('with -inf');
   expect((await problemOf(predictionsOf(csv('y,p_a,p_b\na,-0.1,\n')))).code).toBe('negative-probability');
+});
+
+it('refuses a blank label beside a prediction', async () => {
+  const rows = model(TWO).map(({ top, p }) => ({ target: '', pred: top, score: Math.max(...p) }));
+  expect((await problemOf(predictionsOf(asCsv(rows)))).code).toBe('no-labels');
 });

@@ -34,8 +34,8 @@ const PREDICTED_CLASS =
   /^((y|model)?(pred|predict|predicted|predictions?|hat)(label|class|y|value)?|(label|class)(pred|predicted)|argmax|top1)$/;
 const PREDICTION = /^((is)?correct|covered|confidence|(set)size|(prediction|pred|conformal)sets?)$/;
 const ROW_NUMBER =
-  /^(\(column \d+\)|unnamed: ?\d+|\.\.\.\d+|__index_level_\d+__|index|idx|level_0|\.?rows?|row[_. ]?(names?|n(um(ber)?|o)|index|idx|id)|(inst(ance)? ?)?#)$/i;
-const IDENTIFIER = /(^|[^a-z])(uu|gu)?id$|^id[^a-z]|(^|[^a-z])(file_?name|path|url)$/i;
+  /^(\(column \d+\)|unnamed: ?\d+|\.\.\.\d+|__index_level_\d+__|index|idx|level_0|\.?rows?|row[_. ]?(names?|n(um(ber)?|o)|index|idx|ids?)|(inst(ance)? ?)?#)$/i;
+const IDENTIFIER = /(^|[^a-z])(uu|gu)?ids?$|^id[^a-z]|(^|[^a-z])(file_?name|path|url)$/i;
 const DATE = /^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ]|$)/;
 
 const FOLD_NAME = /^(cv|k)?(fold|resample|bootstrap)(id|index|number|no)?$/;

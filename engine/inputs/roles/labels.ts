@@ -11,8 +11,14 @@ import { canonical, nameFinder, shown } from '../../tables/names.js';
 import type { Table } from '../../tables/table.js';
 import { parseSet } from '../set-cell.js';
 import { findColumn, requireColumn } from './find.js';
-import { fieldName, isPredictedClass, LABEL, profileOf } from './kinds.js';
+import { LABEL, profileOf } from './kinds.js';
 import { remember } from './rows.js';
+
+export const blankLabels = (table: Table, label: string): InputError =>
+  new InputError(
+    'no-labels',
+    `The column ${quoted(label)} of ${table.name} is blank. Fill in the true labels, or set ${mention('label')}.`,
+  );
 
 function severalLabels(table: Table, found: string): InputError {
   const ways = `Audit one class at a time, with a label of yes or no and that class's probability; or bound the share of labels that are missed with \`risk\`, with a row for each case and label.`;
@@ -49,30 +55,25 @@ export function findLabel(table: Table, given: string | undefined, taken: readon
 export const firstLabels = (table: Table, label: string): string[] =>
   [...new Set(profileOf(table, label).cells.map(canonical))].filter((cell) => !isMissing(cell));
 
-/** Other columns that hold the same classes as the label, and are named like a label or a prediction, or hold words. */
-export function columnsOfClasses(table: Table, free: readonly string[], labels: string[]): string[] {
-  const find = nameFinder(labels);
-  const areCodes = labels.every((label) => /^(-?\d+|true|false|yes|no|y|n)$/i.test(label));
-  const fitting = free.filter((column) => {
-    if (areCodes && !isPredictedClass(column) && !findColumn({ name: table.name, columns: [fieldName(column)] }, LABEL))
-      return false;
-    const { cells } = profileOf(table, column);
-    return (
-      find(cells[0] ?? '') !== undefined && cells.filter((cell) => find(cell) !== undefined).length > 0.9 * cells.length
-    );
-  });
-  return [...fitting.filter(isPredictedClass), ...fitting.filter((column) => !isPredictedClass(column))];
-}
+const LONGEST_AFFIX = 50;
 
 /** Names without as much of what they all start and end with as makes most of them `labels`: LABEL_0 is 0, and "low (conf)" is low. */
 export function asClasses(names: string[], labels: readonly string[]): string[] {
   const find = nameFinder(labels);
   const shared = (at: (name: string, k: number) => string | undefined) => {
     let length = 0;
-    while (names.every((name) => length < name.length - 1 && at(name, length) === at(names[0], length))) length++;
-    return names.length > 1 ? length : 0;
+    while (
+      length < LONGEST_AFFIX &&
+      names.every((name) => length < name.length - 1 && at(name, length) === at(names[0], length))
+    )
+      length++;
+    return length;
   };
-  const [starts, ends] = [shared((name, k) => name[k]), shared((name, k) => name.at(-1 - k))];
+  const [starts, ends] =
+    names.length > 1 ? [shared((name, k) => name[k]), shared((name, k) => name.at(-1 - k))] : [0, 0];
+  // A batch of new rows may hold one name only, which shares nothing with another.
+  if (names.length === 1 && find(names[0]) === undefined)
+    return [labels[find(names[0].replace(/^_*[a-z]+_+/i, ''))!] ?? canonical(names[0])];
   let best = { names: names.map(canonical), found: 0 };
   for (let start = 0; start <= starts; start++) {
     for (let end = 0; end <= ends; end++) {
@@ -119,10 +120,7 @@ export function matchLabels(table: Table, label: string, classes: string[], numb
     await refuseFaults(table, levelFaults(column.codes, complaints, label), 'unknown-label', remedy);
 
     const blank = countLevels(column).reduce((total, rows, code) => total + (found[code] === undefined ? rows : 0), 0);
-    if (blank === column.codes.length) {
-      const message = `The column ${quoted(label)} of ${table.name} is blank. Fill in the true labels, or set ${mention('label')}.`;
-      throw new InputError('no-labels', message);
-    }
+    if (blank === column.codes.length) throw blankLabels(table, label);
     const text = `${quoted(label)} is blank in ${plural(blank, 'row')}. A row with no label counts in no figure.`;
     const labels = recode(
       column.codes,

@@ -37,7 +37,7 @@ export type Scores = {
 
 const WORDS = {
   probabilities:
-    '(?:(?:y|class|pred|predict|predicted)[_. ]?)?(?:probabilities|probability|probas?|probs?)|softmax|(?:y_?|prediction_)?scores?|confidence|(?:y_|\\.)?pred|pr|p',
+    '(?:(?:y|class|pred|predict|predicted|scored)[_. ]?)?(?:probabilities|probability|probas?|probs?)|softmax|(?:y_?|prediction_)?scores?|confidence|(?:y_|\\.)?pred|pr|p',
   logits: '(?:(?:y|class)[_. ]?)?logits?|log_?probs?|log_?proba|logp',
 };
 
@@ -48,6 +48,7 @@ const patternsOf = (words: string) => ({
   whole: new RegExp(`^(?:${words})$`, 'i'),
 });
 const PATTERNS = { probabilities: patternsOf(WORDS.probabilities), logits: patternsOf(WORDS.logits) };
+const NUMBERED = /^((top|rank)_?)?\d+$/i;
 const OPTIONS = ['probabilities', 'logits'] as const;
 
 /** Some tools put a star before the highest score of each row. */
@@ -240,7 +241,7 @@ async function inferScores(search: Search): Promise<Scores | undefined> {
   const lists = free.filter((column) => holdsNumberLists(table, column));
   for (const option of OPTIONS) {
     const { families, others } = namedFamilies(search, option);
-    const isNumbered = (family: string) => columnsUnder(table, free, family).some(({ name }) => /^\d+$/.test(name));
+    const isNumbered = (family: string) => columnsUnder(table, free, family).some(({ name }) => NUMBERED.test(name));
     const fitting = families.filter((family) => isNumbered(family) || labelsUnder(search, family) > 0);
     if (only(option, fitting)) return classColumns(search, option, fitting[0]);
     if (families.length > 0) unmatched.push([option, families]);
@@ -314,11 +315,11 @@ function findScoreLabels(search: Search, scores: Scores, given: string | undefin
       ranks.map((rank) => (family.includes('*') ? family.replace('*', rank) : family + rank));
     if (given !== undefined)
       return { value: given, columns: columnsOf(given).map((name) => givenColumn(table, 'scoreLabels', name)) };
-    if (!ranks.every((rank) => /^\d+$/.test(rank))) return undefined;
+    if (!ranks.every((rank) => NUMBERED.test(rank))) return undefined;
     const own = new Set(scores.columns.map(({ column }) => column));
     const families = free
       .filter((column) => !own.has(column) && column.includes(ranks[0]))
-      .map((column) => column.replace(ranks[0], '*').replace(/\*$/, ''));
+      .map((column) => column.replace(ranks[0], '*').replace(/(?<=.)\*$/, ''));
     const value = families.find(
       (family) =>
         columnsOf(family).every((column) => free.includes(column)) &&
