@@ -42,12 +42,20 @@ async function runStudy({ options: { yes, ...options }, ...command }: Command, c
     return accepted;
   };
   const asking: Call = { ...call, confirm, signal: cancel.signal, progress: (step) => live.show(step) };
-  const outcome = (await runCommand({ ...command, options }, asking).finally(() => {
-    live.clear();
+  try {
+    const outcome = (await runCommand({ ...command, options }, asking).finally(() =>
+      live.clear(),
+    )) as ResultOf<'study'>;
+    console.error(summaryText(outcome.run, relative(call.folder, outcome.log)));
+    return outcome;
+  } catch (error) {
+    // The user set the cap, so reaching it is no failure, even with too little for a report.
+    if (!(error instanceof InputError) || error.problem.code !== 'capped') throw error;
+    remark(error.message);
+    return {};
+  } finally {
     process.off('SIGINT', interrupt);
-  })) as ResultOf<'study'>;
-  console.error(summaryText(outcome.run, relative(call.folder, outcome.log)));
-  return outcome;
+  }
 }
 
 async function textOf(report: Report, { json, markdown, details }: OutputFlags): Promise<string> {

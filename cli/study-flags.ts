@@ -30,8 +30,8 @@ export function addStudyFlags(command: Command): void {
     .option('--price <in,out>', 'Dollars for a million input tokens and for a million output tokens.', price)
     .option('--concurrency <number>', 'The most calls at once. Default: 8.', amount)
     .option('--max-calls <number>', 'Stop after so many new calls.', amount)
-    .option('--max-cost <dollars>', 'Stop before the study has cost this much, earlier sittings included.', amount)
-    .option('--log <file>', 'Where the decision log goes. Default: beside the study.')
+    .option('--max-cost <dollars>', 'Stop before the study has cost this much, earlier runs included.', amount)
+    .option('--log <file>', 'Where the decision log goes. Default: beside the study file or table.')
     .option('--workspace <folder>', 'The folder within which the study may read. Default: its repository.')
     .option('-y, --yes', 'Accept the estimate without asking.');
 }

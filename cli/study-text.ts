@@ -6,6 +6,7 @@ import { InputError } from '../engine/core/problem.js';
 import type { Progress } from '../engine/core/progress.js';
 import { estimateFacts, progressFacts, progressGrid } from '../engine/core/run-words.js';
 import { percent } from '../engine/core/words.js';
+import { printNotices } from '../engine/runtime/notices.js';
 import { printable } from '../engine/runtime/printable.js';
 
 function aligned(rows: string[][]): string[] {
@@ -39,19 +40,21 @@ export const summaryText = (run: RunProgress, log: string): string =>
   `${aligned([...progressFacts(run), ['Log', log]]).join('\n')}\n`;
 
 function runLines(run: RunProgress, room: number): string[] {
-  const facts = [...aligned(progressFacts(run)), run.waiting ?? ''];
+  const facts = [...aligned(progressFacts(run)), ''];
   const grid = aligned(progressGrid(run));
   const fits = Math.max(0, room - facts.length);
   return [...facts, ...(grid.length <= fits ? grid : [...grid.slice(0, Math.max(0, fits - 1)), '…'])];
 }
 
-/** Lines that are redrawn in place, on a terminal only. */
+/** Lines that are redrawn in place, on a terminal. Elsewhere, only a stalled server is told of. */
 export class LiveText {
   #drawn = 0;
+  readonly #printNotice = printNotices();
 
-  show({ stage, fraction, run }: Progress): void {
-    if (!process.stderr.isTTY) return;
-    const title = printable(stage) + (fraction === undefined ? '' : ` ${percent(fraction, 0)}`);
+  show(progress: Progress): void {
+    if (!process.stderr.isTTY) return this.#printNotice(progress);
+    const { stage, fraction, run } = progress;
+    const title = printable(stage) + (fraction === undefined || run?.waiting ? '' : ` ${percent(fraction, 0)}`);
     const lines = [title, ...(run ? runLines(run, (process.stderr.rows || 24) - 2) : [])];
     // Wrapping is off while they are written, so that each line takes one row.
     process.stderr.write(`${this.#erase()}\x1b[?7l${lines.join('\n')}\n\x1b[?7h`);

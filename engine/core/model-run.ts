@@ -20,8 +20,6 @@ export interface ModelChoice {
   embeddingModel?: string;
   /** Dollars for a million tokens. */
   price?: Tokens;
-  /** Chosen in the editor, whose proxy and certificates then apply. */
-  inEditor?: boolean;
 }
 
 export interface RunLimits {

@@ -29,6 +29,7 @@ export async function testModel(
   choice: ModelChoice,
   askEditor: AskEditor | undefined,
   signal: AbortSignal,
+  tell: (waiting: string) => void,
 ): Promise<string> {
   const model = await openModel(choice, askEditor);
   const attempt = async () => {
@@ -39,5 +40,7 @@ export async function testModel(
     if (fault) throw fault;
     return text;
   };
-  return new Pacer(1, signal).send(attempt, (error) => error);
+  const pacer = new Pacer(1, signal);
+  const ticker = setInterval(() => pacer.waiting && tell(pacer.waiting), 1000);
+  return pacer.send(attempt, (error) => error).finally(() => clearInterval(ticker));
 }

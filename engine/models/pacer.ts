@@ -14,6 +14,7 @@ const RETRIES = {
 };
 /** After so long with no answer, the user is told. */
 const SILENCE_MS = 10_000;
+const REMINDER_MS = 60_000;
 const LONGEST_DELAY_MS = 120_000;
 
 /** How long to wait before the next attempt. It throws if there is to be none. */
@@ -39,6 +40,7 @@ export class Pacer {
   #answeredAt = performance.now();
   /** The latest failure since the latest answer. */
   #retrying?: CallError;
+  #notice = { text: '', at: -Infinity };
 
   constructor(
     private readonly most: number,
@@ -58,6 +60,14 @@ export class Pacer {
     if (this.#retrying?.failure === 'loading') return `The server is loading the model. ${since}.`;
     if (this.#retrying) return `Trying again. ${this.#retrying.message}`;
     return silence < SILENCE_MS ? undefined : `${since}: the server is slow or stuck. Still waiting.`;
+  }
+
+  /** The same once it has gone on for a while, and then unchanged for a minute at a time. */
+  get notice(): string | undefined {
+    const now = performance.now();
+    if (now - this.#answeredAt < SILENCE_MS) return undefined;
+    if (now - this.#notice.at >= REMINDER_MS) this.#notice = { text: this.waiting ?? '', at: now };
+    return this.#notice.text;
   }
 
   /** How long the server has asked us to hold back, in milliseconds. */

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { type ModelChoice, type Provider, SIMULATED } from '../../engine/core/model-run.js';
+import { type ModelChoice, type Provider, type RunLimits, SIMULATED } from '../../engine/core/model-run.js';
 import { InputError, toProblem } from '../../engine/core/problem.js';
 import { cleanUrl, defaultServer } from '../../engine/runtime/studies/choose.js';
 import type { Services } from '../services.js';
 import { plain } from '../workbench.js';
 import { askEditor, editorModelName } from './editor-models.js';
-import { keyFor, saveModel, secretName } from './settings.js';
+import { keyFor, openSettings, savedLimits, savedModel, saveModel, secretName } from './settings.js';
 
 const PROMPT = { title: 'Choose Model', ignoreFocusOut: true };
 const TYPE_A_NAME = 'Type a name…';
@@ -22,7 +22,10 @@ const PROVIDERS: (vscode.QuickPickItem & { provider: Provider })[] = [
   { provider: 'simulated', label: 'Simulated', detail: 'Made-up answers, to try a study out. Nothing is sent.' },
 ];
 
-function askAddress(): Thenable<string | undefined> {
+/** Kept when the server or its key then fails, so that it need not be typed again. */
+let lastAddress: string | undefined;
+
+async function askAddress(): Promise<string | undefined> {
   const validateInput = (text: string) => {
     try {
       return void cleanUrl(text);
@@ -32,9 +35,13 @@ function askAddress(): Thenable<string | undefined> {
   };
   const saved = vscode.workspace.getConfiguration('fairset.model');
   const value =
-    (saved.get('provider') === 'openai-compatible' && saved.get<string>('baseUrl')) || 'http://localhost:11434/v1';
+    lastAddress ||
+    (saved.get('provider') === 'openai-compatible' && saved.get<string>('baseUrl')) ||
+    'http://localhost:11434/v1';
   const prompt = "The server's address. Ollama uses port 11434, llama.cpp 8080 and vLLM 8000.";
-  return vscode.window.showInputBox({ ...PROMPT, prompt, value, validateInput });
+  const typed = await vscode.window.showInputBox({ ...PROMPT, prompt, value, validateInput });
+  lastAddress = typed ?? lastAddress;
+  return typed;
 }
 
 async function askName(offered: string[]): Promise<string | undefined> {
@@ -51,15 +58,23 @@ async function askServerModel(services: Services, provider: Provider): Promise<M
   if (!address) return undefined;
   const baseUrl = cleanUrl(address);
   const known = await keyFor(services, baseUrl);
-  const prompt = `The key for ${new URL(baseUrl).host}. Leave it empty ${known ? 'to keep the present one' : 'if none is needed'}.`;
-  const typed = (await vscode.window.showInputBox({ ...PROMPT, prompt, password: true }))?.trim();
-  if (typed === undefined) return undefined;
-  const server = { provider, baseUrl, key: typed || known, name: '' };
-  const name = await askName(await services.runJob('Listing the models', 'listModels', server));
-  if (!name) return undefined;
-  await test(services, { ...server, name });
-  if (typed) await services.context.secrets.store(secretName(baseUrl), typed);
-  return { ...server, name };
+  const keyless = known ? 'to keep the present one' : 'if none is needed';
+  for (let refusal = ''; ;) {
+    const prompt = plain(`${refusal}The key for ${new URL(baseUrl).host}. Leave it empty ${keyless}.`);
+    const typed = (await vscode.window.showInputBox({ ...PROMPT, prompt, password: true }))?.trim();
+    if (typed === undefined) return undefined;
+    const server = { provider, baseUrl, key: typed || known, name: '' };
+    try {
+      const name = await askName(await services.runJob('Listing the models', 'listModels', server, { askEditor }));
+      if (!name) return undefined;
+      await test(services, { ...server, name });
+      if (typed) await services.context.secrets.store(secretName(baseUrl), typed);
+      return { ...server, name };
+    } catch (error) {
+      if (toProblem(error).code !== 'bad-key') throw error;
+      refusal = `${toProblem(error).message} `;
+    }
+  }
 }
 
 async function askEditorModel(services: Services): Promise<ModelChoice | undefined> {
@@ -104,9 +119,20 @@ export async function chooseModel(services: Services): Promise<boolean> {
         plain(`${choice.name} answered the test, and studies will ask it.`),
         'Set Prices and Caps',
       )
-      .then(
-        (wanted) => wanted && vscode.commands.executeCommand('workbench.action.openSettings', '@ext:fairset.fairset'),
-      );
+      .then((wanted) => wanted && openSettings());
   }
   return true;
+}
+
+/** What a run needs of the user's settings. If no model is set it may `offer` to choose one, which the user may decline. */
+export async function currentModel(
+  services: Services,
+  offer = true,
+): Promise<{ model: ModelChoice; limits: RunLimits } | undefined> {
+  if (!vscode.workspace.isTrusted) {
+    throw new InputError('untrusted', 'A study sends its files to a model, so it runs only in a trusted workspace.');
+  }
+  const model =
+    (await savedModel(services)) ?? (offer && (await chooseModel(services)) ? await savedModel(services) : undefined);
+  return model && { model, limits: savedLimits() };
 }

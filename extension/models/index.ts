@@ -11,7 +11,7 @@ import { chooseModel } from './choose-model.js';
 import { savedModel, secretName } from './settings.js';
 import { StudyPanel } from './study-panel.js';
 
-export { currentModel } from './current-model.js';
+export { currentModel } from './choose-model.js';
 export { askEditor } from './editor-models.js';
 
 const LONGEST_EXAMPLE = 1200;

@@ -26,7 +26,7 @@ export async function savedModel(services: Services): Promise<ModelChoice | unde
     baseUrl: saved && saved !== defaultServer(provider, {}) ? saved : defaultServer(provider, process.env),
   });
   const embeddingModel = model.get<string>('embeddingModel') || undefined;
-  return { provider, name, baseUrl, key: await keyFor(services, baseUrl), embeddingModel, price, inEditor: true };
+  return { provider, name, baseUrl, key: await keyFor(services, baseUrl), embeddingModel, price };
 }
 
 export const savedLimits = (): RunLimits => ({
@@ -48,3 +48,6 @@ export async function saveModel({ provider, name, baseUrl }: ModelChoice): Promi
     await before.update(setting, value, vscode.ConfigurationTarget.Global);
   }
 }
+
+export const openSettings = (part = '') =>
+  vscode.commands.executeCommand('workbench.action.openSettings', `@ext:fairset.fairset ${part}`.trim());

@@ -6,6 +6,7 @@ import type { Problem } from '../../engine/core/problem.js';
 import type { Progress } from '../../engine/core/progress.js';
 import type { AnalysisInfo } from '../../engine/core/request.js';
 import { UNFINISHED } from '../../engine/core/run-words.js';
+import { count } from '../../engine/core/words.js';
 import type { Report } from '../../engine/report/report.js';
 import { mayBeProject } from '../../engine/runtime/project.js';
 import type { EditorRequest, StudyOutcome } from '../../engine/runtime/studies/request.js';
@@ -13,13 +14,18 @@ import type { WorkerClient } from '../../engine/runtime/worker/client.js';
 import { folderOf, mayBeTable, nameOf, sameFile, unsavedDocument } from '../files.js';
 import { Page, type PageButton } from '../page.js';
 import type { Services } from '../services.js';
-import { chooseModel } from './choose-model.js';
-import { currentModel } from './current-model.js';
+import { chooseModel, currentModel } from './choose-model.js';
 import { askEditor } from './editor-models.js';
 import { saveStudy } from './save-study.js';
+import { openSettings } from './settings.js';
 
 /** A cancelled run still writes its log and its report, and frees its journal. */
 const GRACE_MS = 15_000;
+const SETTLE_MS = 500;
+
+/** The stops that another model, server or key would mend. */
+const OF_THE_MODEL =
+  /^(bad-key|no-model|no-server|bad-server|bad-reply|redirected|certificate|quota|blocked|prompt-cut|wrong-kind)$/;
 
 export class StudyPanel {
   readonly page: Page;
@@ -48,8 +54,24 @@ export class StudyPanel {
     const saves = vscode.workspace.onDidSaveTextDocument(
       (saved) => this.#confirming && sameFile(uri, saved.uri) && this.start(),
     );
+    // Nor the model. A choice changes several settings in turn, so the estimate goes at once and comes back after the last.
+    let refresh: NodeJS.Timeout | undefined;
+    const changed = () => {
+      if (!this.#confirming && !refresh) return;
+      this.#cancel.abort();
+      clearTimeout(refresh);
+      refresh = setTimeout(() => void ((refresh = undefined), this.start()), SETTLE_MS);
+    };
+    const listeners = vscode.Disposable.from(
+      saves,
+      services.context.secrets.onDidChange(changed),
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => ['model', 'run'].some((part) => event.affectsConfiguration(`fairset.${part}`)) && changed(),
+      ),
+    );
     this.page.panel.onDidDispose(() => {
-      saves.dispose();
+      clearTimeout(refresh);
+      listeners.dispose();
       this.#cancel.abort();
       void this.#running.then(() => this.#worker.stop());
     });
@@ -62,12 +84,12 @@ export class StudyPanel {
     this.#cancel.abort();
     const { signal } = (this.#cancel = new AbortController());
     setMaxListeners(0, signal);
-    const running = this.#running.then(() => this.#sit(signal));
+    const running = this.#running.then(() => this.#conduct(signal));
     this.#running = running;
     return running;
   }
 
-  async #sit(signal: AbortSignal): Promise<Report | undefined> {
+  async #conduct(signal: AbortSignal): Promise<Report | undefined> {
     const { services, info, uri, page } = this;
     [this.#run, this.#highlights] = [undefined, []];
     page.update({ title: info.title, subtitle: nameOf(uri), buttons: [], notice: null, content: null });
@@ -110,22 +132,39 @@ export class StudyPanel {
       this.page.update({
         progress: null,
         content: { screen: 'model-run', data: { estimate } },
-        buttons: [{ label: 'Start', help: 'Send the prompts.', primary: true, run: accept }, ...this.#changeButtons()],
+        buttons: [
+          { label: 'Start', help: 'Send the prompts.', primary: true, run: accept },
+          this.#chooseButton(),
+          this.#studyButton(),
+        ],
       });
     }).finally(() => (this.#confirming = false));
   }
 
-  #changeButtons(): PageButton[] {
-    const { services, info, uri } = this;
+  #chooseButton(): PageButton {
+    // An open estimate hears of the change by itself.
+    const run = async (isOpen = this.#confirming) => (await chooseModel(this.services)) && !isOpen && this.start();
+    return { label: 'Choose Model', run: () => run() };
+  }
+
+  /** What mends a stop, where merely going on would not. */
+  #remedy(code: string): PageButton | undefined {
+    const maxTokens = 4 * (this.#run?.maxTokens ?? 0);
+    if (OF_THE_MODEL.test(code)) return this.#chooseButton();
+    if (code === 'capped') return { label: 'Change Caps', run: () => openSettings('fairset.run') };
+    if (code !== 'token-limit') return undefined;
+    const help = `Start again with a limit of ${count(maxTokens)} tokens for each reply.`;
+    return { label: 'Raise Token Limit', help, run: () => this.start({ ...this.#options, maxTokens }) };
+  }
+
+  #studyButton(): PageButton {
+    const { info, uri } = this;
     const save = async () => {
       if (await saveStudy(info, uri, this.#options)) this.page.panel.dispose();
     };
-    return [
-      { label: 'Choose Model', run: async () => (await chooseModel(services)) && this.start() },
-      mayBeTable(uri)
-        ? { label: 'Save as Study', help: 'Write a study file, to change the items, methods or prompt.', run: save }
-        : { label: 'Edit Study', run: () => vscode.window.showTextDocument(uri) },
-    ];
+    return mayBeTable(uri)
+      ? { label: 'Save as Study', help: 'Write a study file, to change the items, methods or prompt.', run: save }
+      : { label: 'Edit Study', run: () => vscode.window.showTextDocument(uri) };
   }
 
   #showProgress({ run, ...progress }: Progress): void {
@@ -133,16 +172,18 @@ export class StudyPanel {
     this.page.update({ progress, ...(run && { content: { screen: 'model-run', data: { run } } }) });
   }
 
-  #nextButtons(unfinished: boolean): PageButton[] {
+  /** `stop` is the code of what ended the run early. */
+  #nextButtons(stop?: string): PageButton[] {
+    const remedy = stop === undefined ? undefined : this.#remedy(stop);
     const begun = Boolean(this.#run?.done);
     const again = {
-      label: unfinished && begun ? 'Resume' : 'Run Again',
+      label: stop && begun ? 'Resume' : 'Run Again',
       help: 'Read the study again, and ask only what is not yet recorded.',
-      primary: unfinished,
+      primary: stop !== undefined && !remedy,
       run: () => this.start(),
     };
     const browse = { label: 'Browse Decisions', help: 'See each prompt and its reply.', run: () => this.#browse({}) };
-    return begun ? [again, browse] : [again];
+    return [...(remedy ? [{ ...remedy, primary: true }] : []), again, ...(begun ? [browse] : [])];
   }
 
   #showOutcome(outcome: StudyOutcome): void {
@@ -153,9 +194,11 @@ export class StudyPanel {
     this.#back = () =>
       this.page.update({
         progress: null,
-        notice: stopped ? { text: `${stopped.message} ${UNFINISHED}`, tone: 'warning' } : null,
+        notice: stopped
+          ? { text: `${this.services.spelled(stopped, this.info.name).message} ${UNFINISHED}`, tone: 'warning' }
+          : null,
         content: { report },
-        buttons: [...buttons, ...this.#nextButtons(stopped !== undefined)],
+        buttons: [...buttons, ...this.#nextButtons(stopped?.code)],
       });
     this.#back();
   }
@@ -178,7 +221,11 @@ export class StudyPanel {
         progress: null,
         notice: { text: message, tone: question || code === 'cancelled' || code === 'declined' ? 'info' : 'error' },
         content: this.#run ? { screen: 'model-run', data: { run: this.#run } } : null,
-        buttons: [...(question ? choose : this.#nextButtons(true)), ...this.#changeButtons()],
+        buttons: [
+          ...(question ? choose : this.#nextButtons(code)),
+          ...(OF_THE_MODEL.test(code) ? [] : [this.#chooseButton()]),
+          this.#studyButton(),
+        ],
       });
     this.#back();
   }

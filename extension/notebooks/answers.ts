@@ -33,8 +33,8 @@ export async function answer(question: Question, services: Services, signal: Abo
     case 'editor-model':
       return askEditor(question.request, signal);
     case 'chosen-model': {
-      const chosen = await currentModel(services);
-      if (chosen) return chosen;
+      const chosen = await currentModel(services, question.offer);
+      if (chosen || !question.offer) return chosen ?? null;
       throw new InputError('no-model', 'No model is chosen. Run Fairset: Choose Model, or try { model: "simulated" }.');
     }
   }

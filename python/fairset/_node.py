@@ -38,12 +38,16 @@ def main() -> None:
 
 
 class Status:
-    """Progress, as one output that is updated in place. It shows only in a notebook."""
+    """Progress, as one output that is updated in place. Outside a notebook, only a stalled server is told of."""
 
     handle: Any = None
+    notice: str | None = None
 
     def show(self, progress: dict[str, Any]) -> None:
         if "ipykernel" not in sys.modules:
+            if progress.get("notice", self.notice) != self.notice:
+                self.notice = progress["notice"]
+                print(repr(self.notice)[1:-1], file=sys.stderr, flush=True)
             return
         from IPython.display import display
 

@@ -52,6 +52,28 @@ it('stops at a cap with status 0, and the same command goes on', async () => {
   expect(server.requests).toHaveLength(40);
 });
 
+it('stops at a cap with status 0 where there is too little for a report', async () => {
+  const args = asking(await fakeServer(() => 'c1'), '--yes', '--max-calls', '1');
+  expect(await command(studyFolder(), args).ended).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('no report yet'),
+  });
+});
+
+it('refuses a name that it cannot save to before its first call', async () => {
+  const server = await fakeServer(() => 'c1');
+  for (const out of ['absent/r.fairset.json', 'r.doc', 'a.study.json']) {
+    expect((await command(studyFolder(), asking(server, '--yes', '--out', out)).ended).status).toBe(2);
+  }
+  expect(server.requests).toEqual([]);
+});
+
+it('tells of a server that never answers, with no terminal too', async () => {
+  const { child, ended } = command(studyFolder(), asking(await fakeServer(() => new Promise(() => {})), '--yes'));
+  child.stderr.on('data', (piece) => String(piece).includes('No answer for') && child.kill('SIGINT'));
+  expect((await ended).stderr.match(/No answer for 1\d s/g)).toHaveLength(1);
+});
+
 it('reports what is finished after Ctrl+C', async () => {
   const server = await fakeServer(({ number }) => {
     if (number === 40) child.kill('SIGINT');

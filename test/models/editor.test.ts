@@ -1,11 +1,12 @@
 // Studies in the packaged extension, in a real editor.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { violations } from '../support/accessibility.mjs';
 import { launch } from '../support/editor.mjs';
 import { fakeServer } from '../support/fake-server.js';
 import { describeWith } from '../support/needs.js';
+import { fakeProxy, HOST } from '../support/proxy.js';
 import { everythingIn, KEY, logRows, predictions, studyFolder } from './study.js';
 
 describeWith(['editor'], 'a study in the editor', () => {
@@ -82,22 +83,25 @@ describeWith(['editor'], 'a study in the editor', () => {
     },
   );
 
-  it('sends the saved key to no other server, and keeps the old model when the test fails', async () => {
+  it('sends the saved key to no other server, asks again for a refused one, and keeps the address and the old model', async () => {
     const other = await fakeServer(() => ({ status: 401, body: { error: { message: 'Who is this?' } } }));
     await press('Back');
     await editor.runCommand('Fairset: Choose Model');
     await editor.choose('OpenAI-compatible server');
     await type("The server's address", other.baseUrl);
     await type('if none is needed', '');
-    await type("The model's name", 'guarded');
-    await editor.page.locator('.notifications-toasts').getByText('The server wants a key').waitFor();
-    expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
-    await editor.runCommand('Notifications: Clear All Notifications');
+    await editor.page.locator('.quick-input-message').getByText('The server wants a key').waitFor();
+    await editor.page.keyboard.press('Escape');
+    expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+    await editor.runCommand('Fairset: Choose Model');
+    await editor.choose('OpenAI-compatible server');
+    await expect.poll(() => editor.page.locator('.quick-input-box input').inputValue()).toBe(other.baseUrl);
+    await editor.page.keyboard.press('Escape');
     await press('Run Again');
     await shows('a.study.json · tiny');
   });
 
-  it("asks the editor's own model, stops when its quota is spent, and resumes", async () => {
+  it("asks the editor's own model, tells a filter, a spent quota and a block apart, and resumes", async () => {
     await editor.runCommand('Fairset: Choose Model');
     await editor.choose("The editor's models");
     await editor.choose('Parrot');
@@ -105,11 +109,17 @@ describeWith(['editor'], 'a study in the editor', () => {
     await press('Run Again');
     await press('Start');
     await shows('The quota is spent for test/parrot');
+    await frame.getByRole('button', { name: 'Choose Model' }).waitFor();
+    await press('Resume');
+    await press('Start');
+    await shows('Fairset is blocked for now');
     await press('Resume');
     await press('Start');
     await frame.getByRole('button', { name: 'Run Again' }).waitFor();
     const rows = await logRows(path.join(folder, 'a.test-parrot.log.csv'));
-    expect(rows.map(({ answer }) => answer)).toEqual(Array(20).fill(['happy', 'c10']).flat());
+    expect(rows.map(({ answer, status }) => answer || status)).toEqual(
+      Array(20).fill(['happy', 'c10']).flat().with(0, 'refused'),
+    );
   });
 
   it('starts from a table, asks for its group, and saves a study file', async () => {
@@ -119,6 +129,9 @@ describeWith(['editor'], 'a study in the editor', () => {
     await press('Choose the group');
     await editor.choose('team');
     await shows('An example prompt');
+    await editor.runCommand('Fairset: Choose Model');
+    await editor.choose('Simulated');
+    await shows('nothing leaves this machine');
     await press('Save as Study');
     await editor.acceptPath(/wide\.study\.json$/);
     const saved = () => JSON.parse(readFileSync(path.join(folder, 'wide.study.json'), 'utf8'));
@@ -132,4 +145,31 @@ describeWith(['editor'], 'a study in the editor', () => {
     await editor.runCommand('Problems: Focus on Problems View');
     await editor.page.getByText('Property itmes is not allowed').first().waitFor();
   });
+});
+
+describeWith(['editor'], 'an editor with a proxy', () => {
+  it(
+    'sends prompts through it, and offers to raise a token limit that stopped the run',
+    { timeout: 240_000 },
+    async () => {
+      const server = await fakeServer(({ body }) =>
+        body.max_tokens > 1024 ? 'c1' : { content: '', finish: 'length' },
+      );
+      const proxy = await fakeProxy(server);
+      const settings = {
+        'http.proxy': proxy.url,
+        'fairset.model.name': 'm',
+        'fairset.model.baseUrl': `http://${HOST}/v1`,
+      };
+      const editor = await launch({ folder: studyFolder(), settings });
+      onTestFinished(() => editor.close());
+      await editor.openFile('a.study.json');
+      await editor.runCommand('Fairset: Run Study');
+      const frame = await editor.findFrame('An example prompt');
+      for (const name of ['Start', 'Raise Token Limit', 'Start'])
+        await frame.getByRole('button', { name, exact: true }).click();
+      await frame.getByRole('button', { name: 'Browse Decisions' }).waitFor();
+      expect([server.requests.length, proxy.asked[0]]).toEqual([3 + 8, expect.stringContaining(HOST)]);
+    },
+  );
 });

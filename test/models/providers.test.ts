@@ -60,6 +60,15 @@ describe('an OpenAI-compatible server', () => {
   });
 });
 
+it('names the system prompt that Copilot adds, in the report of a model asked through it', async () => {
+  const model = { provider: 'vscode', name: 'copilot/gpt-4o' };
+  const { report } = await run(studyFolder(), model, {}, { askEditor: async () => ({ text: 'c1' }) });
+  expect(report.findings[0]).toMatchObject({
+    code: 'model-caveats',
+    text: expect.stringContaining('a system prompt of its own'),
+  });
+});
+
 describe('Anthropic', () => {
   it('gets its key and a schema, and its tokens are counted', async () => {
     const server = await fakeServer(() => claude([{ type: 'text', text: ANSWER }]));

@@ -36,7 +36,7 @@ function cellsTable({ axes, cells }: RunProgress): ReportTable {
     columns: {
       arm: column(axes[0], 'name', 'A part of the study.'),
       group: column(axes[1], 'name', 'A part of the study.'),
-      done: column('Done', 'count', 'Decisions made, in this sitting or an earlier one.'),
+      done: column('Done', 'count', 'Decisions made, in this run or an earlier one.'),
       left: column('Left', 'count', 'Decisions still to make.'),
       invalid: column('Invalid', 'count', 'Replies that were refusals, or could not be read.'),
       ...(graded && { accuracy: column('Accuracy (provisional)', 'rate', provisional) }),
@@ -57,7 +57,6 @@ const estimateSections = (estimate: RunEstimate): Sections => [
 export const progressSections = (run: RunProgress): Sections => [
   run.simulated && note(SIMULATED_NOTE, 'warning'),
   sideBySide(facts(progressFacts(run)), table(cellsTable(run))),
-  run.waiting !== undefined && note(`${run.waiting}.`, 'info'),
 ];
 
 export default (data: { estimate: RunEstimate } | { run: RunProgress }): Sections =>

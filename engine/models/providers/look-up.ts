@@ -35,7 +35,7 @@ export function clientOf(choice: ModelChoice, askEditor?: AskEditor): Client {
   if (/[^ -~]/.test(key)) {
     throw new InputError('bad-key', 'The key holds a line break or another character that no key has. Copy it again.');
   }
-  const [fetch, headers] = [transportTo(url, choice, askEditor), keyHeaders(choice.provider, url, key)];
+  const [fetch, headers] = [transportTo(url, askEditor), keyHeaders(choice.provider, url, key)];
   return { choice, url, fetch, headers, hasKey: key !== '', reached: false, redact: redactor(key) };
 }
 

@@ -4,7 +4,6 @@ import { request as https } from 'node:https';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
-import type { ModelChoice } from '../../core/model-run.js';
 import { InputError } from '../../core/problem.js';
 import { CallError } from '../model.js';
 import { isLocal } from '../server.js';
@@ -65,8 +64,8 @@ const relayed =
   };
 
 /** The editor applies its proxy and the system's certificates on its own thread alone, so it makes the calls that leave. */
-export function transportTo(url: string, { inEditor }: ModelChoice, askEditor?: AskEditor): typeof fetch {
-  if (inEditor && askEditor && !isLocal(url)) return relayed(askEditor);
+export function transportTo(url: string, askEditor?: AskEditor): typeof fetch {
+  if (askEditor && !isLocal(url)) return relayed(askEditor);
   const proxy = proxyFor(url);
   if (!proxy) return direct();
   return direct(

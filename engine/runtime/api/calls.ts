@@ -2,6 +2,7 @@
 import { spelled, type Spelling } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { UNFINISHED } from '../../core/run-words.js';
+import { printNotices } from '../notices.js';
 import { type Command, runCommand } from '../operations/index.js';
 import { type Call, type Host, newCall, type Product } from '../operations/operation.js';
 import { printableLines } from '../printable.js';
@@ -25,7 +26,7 @@ export class Calls {
 
   make<Value>(given: Settings | undefined, work: (call: Call & Pick<Settings, 'warn'>) => Promise<Value>) {
     return this.#around(async (supplied) => {
-      const settings = { ...supplied, ...given };
+      const settings = { progress: printNotices(), ...supplied, ...given };
       const { confirm } = settings;
       if (confirm) settings.confirm = (estimate) => confirm(spelled(estimate, this.#spelling));
       try {

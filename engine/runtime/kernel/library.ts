@@ -52,7 +52,8 @@ export class CellLibrary {
       show({ [SCREEN_TYPE]: { screen: 'model-run', data: { estimate } } });
       return (await this.#ask({ type: 'confirm', estimate })) === true && !signal.aborted;
     };
-    const chosenModel = () => this.#ask({ type: 'chosen-model' }) as Promise<{ model: ModelChoice; limits: RunLimits }>;
+    const chosenModel = (offer: boolean) =>
+      this.#ask({ type: 'chosen-model', offer }) as Promise<{ model: ModelChoice; limits: RunLimits } | null>;
     const askEditor = (request: EditorRequest) => this.#ask({ type: 'editor-model', request }) as Promise<EditorReply>;
     try {
       return await work({ progress, signal, confirm, chosenModel, askEditor });

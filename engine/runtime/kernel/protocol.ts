@@ -6,7 +6,7 @@ import type { EditorRequest } from '../../models/providers/editor.js';
 /** What only the editor knows or can do. */
 export type Question =
   | { type: 'open-file'; name?: string }
-  | { type: 'chosen-model' }
+  | { type: 'chosen-model'; offer: boolean }
   | { type: 'confirm'; estimate: RunEstimate }
   | { type: 'editor-model'; request: EditorRequest };
 

@@ -28,7 +28,7 @@ const operations = {
   study: async () => (await import('./study.js')).study,
   exchanges: async () => (await import('./study.js')).exchanges,
   testModel: async () => (await import('./study.js')).testModel,
-  listModels: async () => (await import('../../models/providers/list.js')).listModels,
+  listModels: async () => (await import('./study.js')).listModels,
 } satisfies Record<string, () => Promise<Operation>>;
 
 type Operations = { [Name in keyof typeof operations]: Awaited<ReturnType<(typeof operations)[Name]>> };

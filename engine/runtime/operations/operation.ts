@@ -26,7 +26,7 @@ export interface Host {
   takesValues?: boolean;
   askEditor?: AskEditor;
   /** The model for a study that names none, and the limits that the user has set for it. */
-  chosenModel?: () => Promise<{ model: ModelChoice; limits: RunLimits }>;
+  chosenModel?: (offer: boolean) => Promise<{ model: ModelChoice; limits: RunLimits } | null>;
 }
 
 /** One call's own context. Calls share nothing but the session, which keeps the tables that they have read. */

@@ -1,10 +1,15 @@
 // The operations that ask a model.
-import type { Exchange, ExchangeQuery, ModelChoice, RunEstimate } from '../../core/model-run.js';
 import { mention, withMentions } from '../../core/mention.js';
+import {
+  type Exchange,
+  type ExchangeQuery,
+  type ModelChoice,
+  type RunEstimate,
+  SIMULATED,
+} from '../../core/model-run.js';
 import { InputError } from '../../core/problem.js';
 import type { Source } from '../../core/request.js';
-import { CallError } from '../../models/model.js';
-import { openModel } from '../../models/connect.js';
+import * as models from '../../models/connect.js';
 import { estimateLines } from '../api/estimate-lines.js';
 import type { RunOptions } from '../api/types.js';
 import { chooseModel } from '../studies/choose.js';
@@ -39,28 +44,29 @@ export async function studyCommand(name: string, source: Source | undefined, giv
   const { model, baseUrl, provider, keyEnv, embeddingModel, price, ...others } = given;
   const { concurrency, maxCalls, maxCost, log, workspace, yes, ...options } = others;
   const flags = { model, baseUrl, provider, keyEnv, embeddingModel, price };
-  const chosen = Object.values(flags).some((value) => value != null) ? undefined : await call.chosenModel?.();
+  // The user is asked to choose a model only where the options name none.
+  const chosen = model === SIMULATED ? undefined : await call.chosenModel?.(!model && !baseUrl && !provider);
   const ownLimits = Object.entries({ concurrency, maxCalls, maxCost }).filter(([, value]) => value != null);
   const request = {
     ...{ study: name, options, log, workspace, folder: call.folder },
     ...(source && 'path' in source ? { file: source.path } : { source }),
-    model: chosen?.model ?? chooseModel(flags),
+    model: chooseModel(flags, process.env, chosen?.model),
     limits: { ...chosen?.limits, ...Object.fromEntries(ownLimits) },
   };
   return run(request, yes === true ? { ...call, confirm: () => true } : call).catch((error: unknown) => {
-    if (chosen || request.model.key || !(error instanceof InputError) || error.problem.code !== 'bad-key') throw error;
+    if (
+      request.model.baseUrl === chosen?.model.baseUrl ||
+      request.model.key ||
+      !(error instanceof InputError) ||
+      error.problem.code !== 'bad-key'
+    )
+      throw error;
     const remedy = `Put the key in an environment variable, and name that with ${mention('keyEnv')}.`;
     throw new InputError('bad-key', `${error.marked}\n${remedy}`);
   });
 }
 
-/** One short call that holds nothing of the user's. It gives the reply. */
-export async function testModel(choice: ModelChoice, { signal, askEditor }: Call): Promise<string> {
-  const model = await openModel(choice, askEditor);
-  const question = { prompt: 'Reply with the word "ready".', temperature: 1, maxTokens: 64 };
-  try {
-    return (await model.ask(question, signal ?? new AbortController().signal)).text;
-  } catch (error) {
-    throw error instanceof CallError ? new InputError(error.code, error.message) : error;
-  }
-}
+export const listModels = (choice: ModelChoice, { askEditor }: Call) => models.listModels(choice, askEditor);
+
+export const testModel = (choice: ModelChoice, { askEditor, signal = new AbortController().signal, progress }: Call) =>
+  models.testModel(choice, askEditor, signal, (stage) => progress({ stage }));

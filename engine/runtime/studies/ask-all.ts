@@ -1,5 +1,6 @@
 // Asks what a plan is missing, and shows how that is going.
 import type { Plan } from '../../analyses/study.js';
+import { marked } from '../../core/mention.js';
 import type { ModelChoice, RunProgress } from '../../core/model-run.js';
 import { type Problem, toProblem } from '../../core/problem.js';
 import { plural } from '../../core/words.js';
@@ -36,9 +37,9 @@ export function whileShowing<Value>(show: () => void, work: () => Promise<Value>
 
 function whyIncomplete({ done, total, open }: RunProgress, caller?: Caller): Problem | undefined {
   if (done === total) return undefined;
-  if (caller?.stopped) return toProblem(caller.stopped);
+  if (caller?.stopped) return marked(toProblem(caller.stopped));
   if (!caller?.failure) return { code: 'cancelled', message: 'Cancelled.' };
-  return { code: caller.failure.code, message: `${plural(open, 'decision')} got no answer. ${caller.failure.message}` };
+  return { code: caller.failure.code, message: `${plural(open, 'decision')} got no answer. ${caller.failure.marked}` };
 }
 
 export async function askAll(setup: Setup, settings: StudySettings & { signal: AbortSignal }): Promise<Answered> {
@@ -52,6 +53,7 @@ export async function askAll(setup: Setup, settings: StudySettings & { signal: A
     const callsPerSecond = (1000 * (now.calls - marks[0].calls)) / Math.max(1, now.time - marks[0].time);
     const tokens = { ...(caller?.tokens ?? noTokens()) };
     const waiting = going ? caller?.pacer.waiting : undefined;
+    const notice = waiting && caller?.pacer.notice;
     const isMoving = going && !waiting && callsPerSecond > 0;
     const run: RunProgress = {
       ...runner.counts,
@@ -62,7 +64,7 @@ export async function askAll(setup: Setup, settings: StudySettings & { signal: A
       concurrency: caller?.pacer.concurrency ?? 1,
       maxTokens: sampling.maxTokens,
     };
-    settings.progress?.({ stage: waiting ?? `Asking ${model.name}`, fraction: run.done / run.total, run });
+    settings.progress?.({ stage: waiting ?? `Asking ${model.name}`, fraction: run.done / run.total, run, notice });
     return run;
   }
 

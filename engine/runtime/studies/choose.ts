@@ -57,5 +57,5 @@ export function chooseModel(flags: ModelFlags, env: Environment = process.env, c
   const known = (sameOrigin(baseUrl, chosen?.baseUrl) && chosen?.key) || environmentKey(baseUrl, env);
   const key = flags.keyEnv === undefined ? known : keyIn(flags.keyEnv, env);
   const embeddingModel = flags.embeddingModel ?? kept?.embeddingModel;
-  return { provider, name, baseUrl, key, embeddingModel, price, inEditor: chosen?.inEditor };
+  return { provider, name, baseUrl, key, embeddingModel, price };
 }

@@ -8,8 +8,14 @@ import { proxyFor } from '../../models/providers/transport.js';
 import { isLocal, serverOf } from '../../models/server.js';
 import type { StudyRequest } from './request.js';
 
-/** `onward` is where the server passes the prompts on to. */
-function destinationOf(model: ModelChoice, onward?: string): { destination: string; notes: Finding[] } {
+interface Route {
+  /** Where the server passes the prompts on to. */
+  onward?: string;
+  /** The editor makes the calls, by a proxy of its own choosing. */
+  inEditor: boolean;
+}
+
+function destinationOf(model: ModelChoice, { onward, inEditor }: Route): { destination: string; notes: Finding[] } {
   if (model.provider === 'simulated') {
     const text = 'The model is simulated. Its answers are made up, and are no evidence about people or any real model.';
     return { destination: 'nowhere: nothing leaves this machine', notes: [warning('simulated', text)] };
@@ -27,7 +33,7 @@ function destinationOf(model: ModelChoice, onward?: string): { destination: stri
     'unencrypted',
     `The address is http, so prompts${model.key ? ' and the key' : ''} travel unencrypted.`,
   );
-  const proxy = model.inEditor ? undefined : proxyFor(url);
+  const proxy = inEditor ? undefined : proxyFor(url);
   const destination = `${url}, outside this machine${proxy ? `, through the proxy ${proxy.host}` : ''}`;
   return { destination, notes: url.startsWith('http:') ? [open] : [] };
 }
@@ -36,9 +42,10 @@ export function estimateOf(
   { model, limits = {} }: StudyRequest,
   plan: Plan,
   { example, answers, shared, recorded, calls, tokens, spent }: DryRun,
-  { embeddings, onward }: { embeddings: number; onward?: string },
+  embeddings: number,
+  route: Route,
 ): RunEstimate {
-  const { destination, notes } = destinationOf(model, onward);
+  const { destination, notes } = destinationOf(model, route);
   const simulated = model.provider === 'simulated';
   const price = simulated ? undefined : model.price;
   const cost = price && costOf(tokens, price);

@@ -73,7 +73,7 @@ async function conclude(session: Session, plan: Plan, answered: Answered, wanted
     .run({ ...plan.report, source: { path: log }, folder: dirname(log) }, { progress })
     .catch((error: unknown) => {
       // A log that was cut short may be too small to analyse, and then the stop is the news.
-      throw stopped && error instanceof InputError ? noReport(stopped, error.message) : error;
+      throw stopped && error instanceof InputError ? noReport(stopped, error.marked) : error;
     });
   return { ...outcome, log, run, highlights: plan.highlights?.(rows) ?? [], stopped };
 }
@@ -98,8 +98,8 @@ export async function runStudy(session: Session, request: StudyRequest, given: S
   for (const kind of dry.media) await connection?.model.requireMedia(kind);
   const toEmbed = embeddings?.missing.size ?? 0;
   if (dry.calls + toEmbed > 0) {
-    const onward = await connection?.model.passesOnTo?.();
-    const accepted = await settings.confirm(estimateOf(request, plan, dry, { embeddings: toEmbed, onward }));
+    const route = { onward: await connection?.model.passesOnTo?.(), inEditor: settings.askEditor !== undefined };
+    const accepted = await settings.confirm(estimateOf(request, plan, dry, toEmbed, route));
     if (!accepted) throw new InputError('declined', 'The estimate was not accepted, so nothing was sent.');
   }
 
@@ -116,7 +116,8 @@ export async function runStudy(session: Session, request: StudyRequest, given: S
     signal.addEventListener('abort', cancel);
     try {
       if (embeddings && toEmbed > 0) {
-        const show = () => progress({ stage: caller.pacer.waiting ?? `Embedding ${count(toEmbed)} texts` });
+        const show = () =>
+          progress({ stage: caller.pacer.waiting ?? `Embedding ${count(toEmbed)} texts`, notice: caller.pacer.notice });
         plan = await whileShowing(show, () => study.plan((texts) => embeddings.fetch(texts, caller, signal)));
         dry = await countCalls(plan);
       }

@@ -1,1 +1,0 @@
-export { openModel } from './connect.js';
