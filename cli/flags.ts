@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { declined } from '../engine/core/problem.js';
 import type { CommandInfo, OptionInfo } from '../engine/core/request.js';
 import { flagOf } from '../engine/core/words.js';
 
@@ -44,6 +45,11 @@ export function declareCommand(command: Command, info: CommandInfo): void {
   }
   for (const option of info.options.filter(({ type }) => type !== 'object')) {
     for (const flag of option.type === 'boolean' ? toSwitches(option) : [toFlag(option)]) command.addOption(flag);
+  }
+  for (const [name, reason] of Object.entries(info.declines ?? {})) {
+    command.addOption(new Option(`${flagOf(name)} [value]`).hideHelp()).on(`option:${flagOf(name).slice(2)}`, () => {
+      throw declined(info.name, name, reason);
+    });
   }
   command.addHelpText('after', `\nExamples:\n${info.examples.map((example) => `  fairset ${example}`).join('\n')}`);
   if (info.gives !== 'report') return;

@@ -27,7 +27,7 @@ export interface RunInputs extends Inputs {
 /** What every front end knows of an analysis or a study. Flags, controls, completions and docs come from it. */
 export interface Declaration<Schema extends z.ZodObject = z.ZodObject> extends Pick<
   AnalysisInfo,
-  'title' | 'question' | 'input' | 'examples'
+  'title' | 'question' | 'input' | 'examples' | 'declines'
 > {
   options: Schema;
 }

@@ -1,4 +1,4 @@
-import { marked, type Placed, withMentions } from './mention.js';
+import { marked, mention, type Placed, withMentions } from './mention.js';
 
 /** A place in an input. Rows, lines and fields count from 1; only text files have lines. */
 export interface Place {
@@ -55,3 +55,6 @@ export function toProblem(error: unknown): Problem {
   if (error instanceof Error && 'syscall' in error) return { code: 'file-system', message };
   return { code: 'internal', message: `Fairset failed unexpectedly: ${message}` };
 }
+
+export const declined = (command: string, option: string, reason: string): InputError =>
+  new InputError('option-declined', `${command} cannot take ${mention(option)}: ${reason}.`);

@@ -59,6 +59,8 @@ export interface CommandInfo {
   operands: Operand[];
   options: OptionInfo[];
   gives: 'report' | 'document';
+  /** Options that other analyses take and this one cannot, each with the reason. */
+  declines?: Record<string, string>;
 }
 
 export interface AnalysisInfo extends CommandInfo {

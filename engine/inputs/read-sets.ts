@@ -1,8 +1,10 @@
 // Sets that another tool made, with no probabilities.
 import { NO_LABEL } from '../core/columns.js';
+import { warning } from '../core/finding.js';
 import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
-import { listOf, quoted } from '../core/words.js';
+import { listOf, plural, quoted } from '../core/words.js';
+import { sum } from '../stats/arrays.js';
 import { isMissing } from '../tables/cells.js';
 import { addFault, levelFaults, noFaults, refuseFaults } from '../tables/faults.js';
 import { checkLimit } from '../tables/limits.js';
@@ -102,7 +104,7 @@ const HIT = role('hit', 'whether the sets hold the label', 'hit covered');
 
 /** A table of tallies has no sets: each of its rows counts the rows with one label, set size and hit. */
 async function measureTallies(table: Rows, label: string | undefined, size: string, hit: string | undefined) {
-  const sizes = Int32Array.from(await readAmounts(table, size, 'count'));
+  const sizes = Int32Array.from(await readAmounts(table, size, 'count', true));
   const names = label === undefined ? [] : (await labelsIn(table, label)).filter((name) => !isMissing(name));
   const classes = inNaturalOrder([...new Set(names.map(canonical))]);
   const covered = new Uint8Array(sizes.length);
@@ -118,6 +120,16 @@ async function measureTallies(table: Rows, label: string | undefined, size: stri
   });
   await refuseFaults(table, faults, 'bad-hit', 'A row with a label needs a hit of 0 or 1.');
   return { classes, labels, sizes, covered, findings };
+}
+
+/** A query gives a bad row no set, and so no size. Such a line counts for nothing. */
+async function readCounts(table: Rows, count: string, size: string | undefined) {
+  const all = await readAmounts(table, count, 'count');
+  const sizes = size === undefined ? undefined : await readAmounts(table, size, 'count', true);
+  const counts = all.map((rows, line) => (Number.isNaN(sizes?.[line]) ? 0 : rows));
+  const lost = sum(all) - sum(counts);
+  const text = `Left out ${plural(lost, 'row')} with no set. Look for missing or negative probabilities in the log.`;
+  return { counts, findings: lost > 0 ? [warning('rows-without-sets', text)] : [] };
 }
 
 /** Sets in the column `sets`, or else tallies of them. With `uses.unlabelled`, the labels may be blank or absent. */
@@ -145,12 +157,13 @@ export async function readSets<Roles extends SetRoles>(
     sets ? measureSets(table, label, sets, given.classes) : measureTallies(table, label, size!, hit),
   );
   if (!uses.unlabelled && measured.labels.every((code) => code === NO_LABEL)) await matchLabels(table, label!, []);
+  const counted = count === undefined ? undefined : await readCounts(table, count, size);
   return {
     ...facts,
     ...measured,
     table,
-    counts: count === undefined ? undefined : await readAmounts(table, count, 'count'),
-    findings: [...facts.findings, ...measured.findings],
+    counts: counted?.counts,
+    findings: [...facts.findings, ...measured.findings, ...(counted?.findings ?? [])],
     roles: {
       ...facts.roles,
       label: label ?? '',

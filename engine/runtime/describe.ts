@@ -53,9 +53,9 @@ export function describeAnalyses(): Promise<AnalysisInfo[]> {
   const loaders = Object.entries<() => Promise<{ default: Declaration }>>({ ...analyses, ...studies });
   return Promise.all(
     loaders.map(async ([name, load]) => {
-      const { title, question, input, examples, options } = (await load()).default;
+      const { title, question, input, examples, options, declines } = (await load()).default;
       const described = { operands: OPERANDS[input], options: describeOptions(options), gives: 'report' as const };
-      return { name, title, question, input, examples, ...described };
+      return { name, title, question, input, examples, declines, ...described };
     }),
   );
 }

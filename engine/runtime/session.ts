@@ -7,7 +7,7 @@ import { analyses } from '../analyses/index.js';
 import { alphaFindings } from '../analyses/options.js';
 import { parseOptions } from '../analyses/parse-options.js';
 import { withMentions } from '../core/mention.js';
-import { InputError } from '../core/problem.js';
+import { declined, InputError } from '../core/problem.js';
 import type { AnalysisRequest, Source } from '../core/request.js';
 import { settle } from '../report/settle.js';
 import { fileBytes } from '../tables/bytes.js';
@@ -75,6 +75,8 @@ export class Session {
 
   async run(request: AnalysisRequest, settings: RunSettings = {}): Promise<Outcome> {
     const analysis = await loadAnalysis(request.analysis);
+    for (const [name, reason] of Object.entries(analysis.declines ?? {}))
+      if (request.options[name] != null) throw declined(request.analysis, name, reason);
     const options = parseOptions(analysis.options, request.options);
     const { inputs, opened } = this.inputsFor(request, settings);
     const progress: Listener = (step) => {

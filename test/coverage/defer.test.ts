@@ -7,7 +7,7 @@ import { Cuts, deferredThresholds } from '../../engine/conformal/selection/strat
 import { threshold } from '../../engine/conformal/threshold.js';
 import { predict } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
-import { analyse, codesOf, rowOf, sample, scratch } from '../support/run.js';
+import { analyse, codesOf, fairset, refusal, rowOf, sample, scratch } from '../support/run.js';
 import { average, csv, numbers, times } from './support.js';
 
 type Row = [confidence: number, wrong: number];
@@ -87,9 +87,26 @@ it.each(['all', 'group'])('keeps the budget and covers the deferred, within %s',
 
 it('on the insurance sample, deferral and wrong calls fall unevenly, until each group has its budget', async () => {
   const shared = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity' });
-  expect(codesOf(shared)).toEqual(['deferral-gap', 'over-budget']);
+  expect(codesOf(shared)).toEqual(['deferral-gap', 'over-budget', 'missed-class']);
   const own = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity', within: 'group' });
   expect(rowOf(own, 'groups', { group: 'Black' }).error?.low ?? 0).toBeLessThan(0.1);
+});
+
+it('leads with the class that its calls get wrong, and a budget that spares it', async () => {
+  const { answer, ...report } = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity' });
+  expect(answer.headline).toMatch(/but \d+% of the cases that are truly "uninsured" would get a wrong call/);
+  // Only calls of "insured" are sure enough to act on, so every uninsured person is deferred or missed.
+  const { missed, deferred } = rowOf(report, 'classes', { class: 'uninsured' });
+  expect(missed.value + deferred.value).toBeCloseTo(1, 6);
+  const budget = Number(/--budget ([\d.]*\d)/.exec(answer.action)![1]);
+  const spared = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity', budget });
+  expect(rowOf(spared, 'classes', { class: 'uninsured' }).missed.value).toBeLessThanOrEqual(0.1);
+});
+
+it('says why it takes no weights, on the command line too', async () => {
+  const { code, message } = await refusal(analyse('defer', sample('insurance.csv'), { weight: 'family' }));
+  expect([code, message]).toEqual(['option-declined', expect.stringMatching(/^defer cannot take --weight: its budget/)]);
+  expect(fairset(['defer', sample('insurance.csv'), '--weight', 'family'])).toMatchObject({ status: 2, stderr: expect.stringContaining('its budget') });
 });
 
 it('says what budget would act on some, when this one acts on none', async () => {

@@ -143,7 +143,7 @@ describe('with a report', async () => {
       const key = { period: day, group, label, set_size: set.length, hit: +set.includes(label) };
       tallies.set(JSON.stringify(key), { ...key, n: (tallies.get(JSON.stringify(key))?.n ?? 0) + 1 });
     });
-    const counts = csv([...tallies.values()]);
+    const counts = csv([...tallies.values(), { period: '2025-01-01', group: 'easy', label: 'a', set_size: '', hit: 0, n: 7 }]);
     for (const more of [shipped, { group: 'group' }]) {
       const counted = await analyse('monitor', counts, { ...more, count: 'n' });
       for (const table of ['methods', 'groups']) expect(counted.tables[table].rows).toEqual(served.tables[table].rows);
@@ -151,7 +151,7 @@ describe('with a report', async () => {
         from: '2025-01-03',
         to: '2025-01-04',
       });
-      expect(codesOf(counted)).toContain('alarm');
+      expect(codesOf(counted)).toEqual(expect.arrayContaining(['alarm', 'rows-without-sets']));
     }
     for (const more of [{ gamma: 0.02 }, { recent: 500 }, { unit: 'group' }, { weight: 'n' }])
       expect((await refusal(analyse('monitor', counts, { count: 'n', ...more }))).code).toBe('conflicting-options');

@@ -71,3 +71,9 @@ it("shows the paper's V: the gap falls from K = 1 to K = 2, and then rises", asy
     3,
   );
 });
+
+it('with weights, the parts sum to the weighted gap', async () => {
+  const report = await analyse('clusters', sample('wages.csv'), { group: 'parttime', weight: 'education' });
+  for (const { withinClusters, betweenClusters, betweenGroups, pairGap } of report.tables.sweep.rows)
+    expect(withinClusters + betweenClusters + betweenGroups).toBeCloseTo(pairGap.value, 5);
+});

@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { about } from '../options.js';
 import { scoringOptions } from '../shared/set-options.js';
+import { samplingOptions } from '../shared/splitting.js';
 
 export const options = z.strictObject({
   ...scoringOptions,
+  weight: samplingOptions.weight,
   pair: about(
     z.array(z.string()).length(2).optional(),
     'Pair',

@@ -3,12 +3,12 @@ import { NO_LABEL } from '../../core/columns.js';
 import { triage } from '../../conformal/selection/triage.js';
 import { pick, range } from '../../stats/arrays.js';
 import { type ByGroup, groupingOf, measureByGroup, type Scale } from '../../stats/by-group.js';
-import { rateEstimate, summarise } from '../../stats/summary.js';
+import { rateEstimate, summarise, summariseByGroup } from '../../stats/summary.js';
 import type { Batch } from './batch.js';
 
-export type Outcomes = Record<'deferred' | 'error' | 'coverage' | 'size', ByGroup>;
+export type BatchFigures = Record<'deferred' | 'error' | 'coverage' | 'size', ByGroup>;
 
-export function measureBatch(batch: Batch): Outcomes {
+export function measureBatch(batch: Batch): BatchFigures {
   const { read, rows, options } = batch;
   const truth = pick(read.labels, rows);
   const [deferred, wrong, covered] = [0, 1, 2].map(() => new Uint8Array(rows.length));
@@ -34,22 +34,36 @@ export function measureBatch(batch: Batch): Outcomes {
   };
 }
 
-/** What another budget would do: the share deferred, and the share of the rest that is wrong. */
-export function outcomesAt({ read, rows, confidence, labels, strata }: Batch, budget: number) {
-  const deferred = new Uint8Array(rows.length);
-  const [wrong, actedOn] = [new Uint8Array(rows.length), new Int32Array(rows.length)];
-  let known = 0;
+/** What some budget would do: the share deferred, the share of the rest that is wrong, and both in each true class. */
+function figuresAt({ read, rows, confidence, labels, strata }: Batch, budget: number) {
+  const [deferred, missed] = [new Uint8Array(rows.length), new Uint8Array(rows.length)];
+  const truth = pick(read.labels, rows);
   for (const { members, cuts } of strata) {
     const actFrom = cuts.lowest(budget);
     for (let m = 0; m < members.length; m++) {
       const i = members[m];
       deferred[i] = +(confidence[i] < actFrom);
-      if (deferred[i] || read.labels[rows[i]] === NO_LABEL) continue;
-      wrong[known] = +(labels[i] !== read.labels[rows[i]]);
-      actedOn[known++] = rows[i];
+      missed[i] = +(!deferred[i] && labels[i] !== truth[i]);
     }
   }
-  const rate = (values: Uint8Array, index: Int32Array) =>
-    rateEstimate(summarise(values, { units: read.units && pick(read.units, index) }));
-  return { deferred: rate(deferred, rows), error: rate(wrong.subarray(0, known), actedOn.subarray(0, known)) };
+  const units = read.units && pick(read.units, rows);
+  // One more class, and a second state, take the cases that a figure leaves out.
+  const classes = read.classes.length;
+  const byClass = { codes: truth.map((label) => (label === NO_LABEL ? classes : label)), count: classes + 1, units };
+  const byState = { codes: deferred.map((isDeferred, i) => isDeferred | +(truth[i] === NO_LABEL)), count: 2, units };
+  return {
+    budget,
+    deferred: rateEstimate(summarise(deferred, { units })),
+    error: rateEstimate(summariseByGroup(missed, byState)[0]),
+    deferredByClass: summariseByGroup(deferred, byClass).slice(0, classes),
+    missedByClass: summariseByGroup(missed, byClass).slice(0, classes),
+  };
 }
+
+export type BudgetFigures = ReturnType<typeof figuresAt>;
+
+const BUDGETS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5];
+
+/** Lowest first, with the one in use among them. */
+export const everyBudget = (batch: Batch): BudgetFigures[] =>
+  [...new Set([...BUDGETS, batch.options.budget])].sort((a, b) => a - b).map((budget) => figuresAt(batch, budget));

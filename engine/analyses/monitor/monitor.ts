@@ -19,6 +19,7 @@ export default defineAnalysis({
     'monitor samples/review/v1.csv --report samples/review/v1.fairset.json',
   ],
   options,
+  declines: { folds: 'it tests later rows against earlier ones, and folds would mix them' },
   async run(inputs, given, { progress }) {
     const log = await (given.report || given.sets || given.count ? shippedLog : refitLog)(inputs, given);
     progress({ stage: 'Following the rows through time' });

@@ -5,7 +5,7 @@ import { count, listOf, plural, targetOf } from '../../core/words.js';
 import { calibrationRows, chanceBelow, coverageRange, rowsToCollect } from '../../conformal/coverage-law/planner.js';
 import { rowsNeeded } from '../../conformal/threshold.js';
 import { column, coverageColumn } from '../../report/columns.js';
-import type { ReportTable, Result } from '../../report/report.js';
+import { answered, type ReportTable, type Result } from '../../report/report.js';
 import type { PlanOptions } from './options.js';
 
 const CURVE_POINTS = 60;
@@ -112,9 +112,6 @@ export function planRows(given: PlanOptions): Result {
   const needs = tolerances.map((tolerance) => calibrationRows(alpha, tolerance, risk / groups));
   const [needed, tolerance] = [needs[0], tolerances[0]];
   const who = groups > 1 ? ` in each of ${count(groups)} groups` : '';
-  const total = shares
-    ? ` To get them, collect ${plural(rowsToCollect(needed, Math.min(...shares)), 'row')} in all.`
-    : '';
   const plan: ReportTable = {
     title: 'Calibration rows needed',
     keys: ['tolerance'],
@@ -127,7 +124,13 @@ export function planRows(given: PlanOptions): Result {
     rows: tolerances.map((one, i) => ({ tolerance: one, rows: needs[i], ...outlook(needs[i], alpha, one) })),
   };
   return {
-    verdict: `You need ${plural(needed, 'calibration row')}${who}. Aiming at ${targetOf(alpha)}, coverage then stays at or above ${targetOf(alpha + tolerance)}${groups > 1 ? ' in all of them' : ''} for at least ${targetOf(risk)} of calibration sets.${total}`,
+    ...answered({
+      headline: `You need ${plural(needed, 'calibration row')}${who}.`,
+      evidence: [
+        `Aiming at ${targetOf(alpha)}, coverage then stays at or above ${targetOf(alpha + tolerance)}${groups > 1 ? ' in all of them' : ''} for at least ${targetOf(risk)} of calibration sets.`,
+        ...(shares ? [`To get them, collect ${plural(rowsToCollect(needed, Math.min(...shares)), 'row')} in all.`] : []),
+      ],
+    }),
     options: { ...given, groups },
     findings: [
       ...inHandFindings(rows ?? [], needed, alpha),

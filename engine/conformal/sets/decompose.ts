@@ -22,15 +22,17 @@ export interface SizedRows {
   sizes: SetSizes;
   labels: Int32Array;
   groups: ArrayLike<number>;
+  weights?: Float64Array;
 }
 
 /** For each label: how many rows of `group` have it, and their mean set size. With no group, all rows count. */
-export function sizesByLabel({ sizes, labels, groups }: SizedRows, classes: number, group?: number) {
+function sizesByLabel({ sizes, labels, groups, weights }: SizedRows, classes: number, group?: number) {
   const [rows, means] = [new Float64Array(classes), new Float64Array(classes)];
   for (let i = 0; i < sizes.length; i++) {
     if (group !== undefined && groups[i] !== group) continue;
-    rows[labels[i]]++;
-    means[labels[i]] += sizes[i];
+    const weight = weights ? weights[i] : 1;
+    rows[labels[i]] += weight;
+    means[labels[i]] += weight * sizes[i];
   }
   return { rows, means: means.map((total, label) => total / rows[label]), total: sum(rows) };
 }

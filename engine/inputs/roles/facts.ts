@@ -143,9 +143,9 @@ async function readKeys(rows: Rows, key: string | undefined, inferred: boolean, 
   return filledColumn(rows, key);
 }
 
-/** Weights or counts: none is blank or negative. */
-export async function readAmounts(rows: Table, column: string, option: 'weight' | 'count'): Promise<Float64Array> {
-  const [values] = await readNumbers(rows, [column]);
+/** Weights or counts: none is negative. */
+export async function readAmounts(rows: Table, column: string, option: 'weight' | 'count', mayBeBlank = false): Promise<Float64Array> {
+  const [values] = await readNumbers(rows, [column], mayBeBlank ? [column] : []);
   const faults = noFaults();
   values.forEach((value, row) => {
     if (value < 0 || (option === 'count' && value % 1)) addFault(faults, row, column, `${value} is not a ${option}`);

@@ -1,13 +1,12 @@
+import { rateEstimate } from '../../stats/summary.js';
 import { column, coverageColumn, gapColumn, groupColumn, sizeColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { Batch } from './batch.js';
-import { type Outcomes, outcomesAt } from './outcomes.js';
-
-const BUDGETS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5];
+import type { BatchFigures, BudgetFigures } from './outcomes.js';
 
 const casesColumn = column('Cases', 'count', 'How many cases of the batch the figures rest on.');
 
-export function deferralTables(batch: Batch, outcomes: Outcomes) {
+export function deferralTables(batch: Batch, outcomes: BatchFigures, everyBudget: BudgetFigures[]) {
   const { read, strata, options } = batch;
   const { budget, alpha, within } = options;
   const { deferred, error, coverage, size } = outcomes;
@@ -26,7 +25,7 @@ export function deferralTables(batch: Batch, outcomes: Outcomes) {
     },
     size: { ...sizeColumn, help: 'The mean number of labels in the set of a deferred case.' },
   };
-  const figures = (of: (name: keyof Outcomes) => Outcomes['size']['overall']) => ({
+  const figures = (of: (name: keyof BatchFigures) => BatchFigures['size']['overall']) => ({
     deferred: of('deferred'),
     error: of('error'),
     coverage: of('coverage'),
@@ -93,9 +92,23 @@ export function deferralTables(batch: Batch, outcomes: Outcomes) {
       deferred: columns.deferred,
       error: columns.error,
     },
-    rows: [...new Set([...BUDGETS, budget])]
-      .sort((a, b) => a - b)
-      .map((one) => ({ budget: one, ...outcomesAt(batch, one) })),
+    rows: everyBudget.map((one) => ({ budget: one.budget, deferred: one.deferred, error: one.error })),
   };
-  return { methods, rules, ...(compared && { groups }), budgets };
+  const { deferredByClass, missedByClass } = everyBudget.find((one) => one.budget === budget)!;
+  const classes: ReportTable = {
+    title: 'Classes',
+    keys: ['class'],
+    columns: {
+      class: column('Class', 'name', 'The true label.'),
+      n: casesColumn,
+      deferred: columns.deferred,
+      missed: column('Missed', 'rate', "The share of the class's cases that are acted on with a wrong call.", 'lower'),
+    },
+    rows: read.classes.flatMap((name, k) =>
+      missedByClass[k].rows > 0
+        ? { class: name, n: missedByClass[k].rows, deferred: rateEstimate(deferredByClass[k]), missed: rateEstimate(missedByClass[k]) }
+        : [],
+    ),
+  };
+  return { methods, classes, rules, ...(compared && { groups }), budgets };
 }

@@ -1,5 +1,6 @@
 import { NULL_CLUSTER } from '../../conformal/methods/clustered.js';
 import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
+import type { Step, Sweep } from '../../conformal/sets/cluster-sweep.js';
 import { type Codes, sum, tally } from '../../stats/arrays.js';
 import { type GroupGap, meanGap } from '../../stats/gap.js';
 import { summariseByGroup } from '../../stats/summary.js';
@@ -15,7 +16,6 @@ import {
 import type { ReportTable } from '../../report/report.js';
 import { PARTS } from '../shared/gap-parts.js';
 import type { Prepared } from '../shared/prepare-sets.js';
-import type { Step } from './sweep.js';
 
 const HEATMAP_LABELS = 30;
 const HEATMAP_GROUPS = 8;
@@ -84,7 +84,7 @@ function heatmapTables(
       keys: ['clusters', 'label', 'group'],
       columns: { clusters: clustersColumn, label: labelColumn, group: groupColumn, n: rowsColumn, size: sizeColumn },
       rows: steps.flatMap(({ k, counts }) => {
-        const summaries = summariseByGroup(counts.sizes, { codes, count: cells.length + 1, units: test.units });
+        const summaries = summariseByGroup(counts.sizes, { ...experiment.grouping, codes, count: cells.length + 1 });
         return cells.map(({ label, group }, cell) => ({
           clusters: k,
           label: classes[label],
@@ -98,9 +98,7 @@ function heatmapTables(
 }
 
 export function sweepTables(
-  steps: Step[],
-  suggested: Step,
-  pair: [number, number],
+  { steps, suggested, pair }: Sweep,
   prepared: Prepared,
 ): Record<string, ReportTable> {
   const [first, second] = pair.map((group) => prepared.predictions.groups.levels[group]);
