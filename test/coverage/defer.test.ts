@@ -105,8 +105,14 @@ it('leads with the class that its calls get wrong, and a budget that spares it',
 
 it('says why it takes no weights, on the command line too', async () => {
   const { code, message } = await refusal(analyse('defer', sample('insurance.csv'), { weight: 'family' }));
-  expect([code, message]).toEqual(['option-declined', expect.stringMatching(/^defer cannot take --weight: its budget/)]);
-  expect(fairset(['defer', sample('insurance.csv'), '--weight', 'family'])).toMatchObject({ status: 2, stderr: expect.stringContaining('its budget') });
+  expect([code, message]).toEqual([
+    'option-declined',
+    expect.stringMatching(/^defer cannot take --weight: its budget/),
+  ]);
+  expect(fairset(['defer', sample('insurance.csv'), '--weight', 'family'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('its budget'),
+  });
 });
 
 it('says what budget would act on some, when this one acts on none', async () => {

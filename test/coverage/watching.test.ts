@@ -143,7 +143,10 @@ describe('with a report', async () => {
       const key = { period: day, group, label, set_size: set.length, hit: +set.includes(label) };
       tallies.set(JSON.stringify(key), { ...key, n: (tallies.get(JSON.stringify(key))?.n ?? 0) + 1 });
     });
-    const counts = csv([...tallies.values(), { period: '2025-01-01', group: 'easy', label: 'a', set_size: '', hit: 0, n: 7 }]);
+    const counts = csv([
+      ...tallies.values(),
+      { period: '2025-01-01', group: 'easy', label: 'a', set_size: '', hit: 0, n: 7 },
+    ]);
     for (const more of [shipped, { group: 'group' }]) {
       const counted = await analyse('monitor', counts, { ...more, count: 'n' });
       for (const table of ['methods', 'groups']) expect(counted.tables[table].rows).toEqual(served.tables[table].rows);

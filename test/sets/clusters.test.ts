@@ -14,8 +14,8 @@ it('sweeps K with parts that add up, and agrees with the audit at K = 1 and 2', 
     expect(bound).toBeGreaterThanOrEqual(sizeGap.value);
   }
   ['marginal', 'label-clustered'].forEach((method, i) => {
-    const { sizeGap, size, coverage } = rowOf(audit, 'methods', { method });
-    expect(rowOf(sweep, 'sweep', { clusters: i + 1 })).toMatchObject({ sizeGap, size, coverage });
+    const { sizeGap, size, coverage } = rowOf(sweep, 'sweep', { clusters: i + 1 });
+    expect(rowOf(audit, 'methods', { method })).toMatchObject({ sizeGap, size, coverage });
   });
   expect(await analyse('clusters', wages, sweep.options)).toEqual(sweep);
 });

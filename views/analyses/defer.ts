@@ -8,7 +8,8 @@ const view: View = ({ tables: { methods, classes, rules, groups, budgets }, opti
     groups.rows.some((row) => row[value] !== null) && dots(groups, { title, by: 'group', value, ...more });
   return [
     table(only(methods, 'deferred', 'error', 'coverage', 'size')),
-    classes && dots(classes, { title: 'Cases of each class that get a wrong call', by: 'class', value: 'missed', target }),
+    classes &&
+      dots(classes, { title: 'Cases of each class that get a wrong call', by: 'class', value: 'missed', target }),
     table(rules),
     ...(groups
       ? [

@@ -11,11 +11,16 @@ export function decompositionTable(
   clusters: number[],
   test: TestRows,
 ): ReportTable {
-  const sized = { sizes: sets.counts.sizes, labels: test.labels, groups: test.grouping.codes };
+  const sized = {
+    sizes: sets.counts.sizes,
+    labels: test.labels,
+    groups: test.grouping.codes,
+    weights: test.grouping.weights,
+  };
   const { signed, bound } = decompose(sized, clusters, pair);
   const [larger, smaller] = pair.map((group) => test.groups[group]);
   return {
-    title: `Where the ${sets.name} size gap comes from: ${larger} minus ${smaller}`,
+    title: `Where the ${sets.name} size gap comes from, at K = ${Math.max(0, ...clusters) + 1}: ${larger} minus ${smaller}`,
     detail: true,
     keys: ['part'],
     columns: {

@@ -97,10 +97,7 @@ function heatmapTables(
   };
 }
 
-export function sweepTables(
-  { steps, suggested, pair }: Sweep,
-  prepared: Prepared,
-): Record<string, ReportTable> {
+export function sweepTables({ steps, suggested, pair }: Sweep, prepared: Prepared): Record<string, ReportTable> {
   const [first, second] = pair.map((group) => prepared.predictions.groups.levels[group]);
   const signed = (part: keyof typeof PARTS) =>
     column(

@@ -80,4 +80,3 @@ export function sweepFindings({ steps: [first], pair, described }: Sweep, { pred
   }
   return findings;
 }
-

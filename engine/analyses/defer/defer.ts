@@ -25,24 +25,24 @@ export default defineAnalysis({
     ordered: 'the likeliest label and the others get different thresholds, and no guarantee for ranges is known',
   },
   async run(inputs, given, context) {
-  const batch = await readBatch(inputs, given);
-  context.progress({ stage: 'Deciding each case' });
-  const [figures, budgets] = [measureBatch(batch), everyBudget(batch)];
-  const within = WITHIN[given.within];
-  return {
-    ...answered(deferralAnswer(batch, figures, budgets)),
-    options: batch.options,
-    findings: [
-      ...batch.read.findings.filter(({ code }) => code !== 'unlabelled-rows'),
-      ...deferralFindings(batch, figures, budgets),
-    ],
-    guarantees: [
-      {
-        method: 'stratcp',
-        text: `On average over batches, at most ${shareOf(given.budget)} of the calls acted on are wrong${within}, and the sets cover at least ${targetOf(given.alpha)} of deferred cases${within}. Nothing for any one batch${given.within === 'group' ? '' : ' or group'}, and the confidence to act from holds for this batch only.`,
-      },
-    ],
-    tables: deferralTables(batch, figures, budgets),
-  };
-},
+    const batch = await readBatch(inputs, given);
+    context.progress({ stage: 'Deciding each case' });
+    const [figures, budgets] = [measureBatch(batch), everyBudget(batch)];
+    const within = WITHIN[given.within];
+    return {
+      ...answered(deferralAnswer(batch, figures, budgets)),
+      options: batch.options,
+      findings: [
+        ...batch.read.findings.filter(({ code }) => code !== 'unlabelled-rows'),
+        ...deferralFindings(batch, figures, budgets),
+      ],
+      guarantees: [
+        {
+          method: 'stratcp',
+          text: `On average over batches, at most ${shareOf(given.budget)} of the calls acted on are wrong${within}, and the sets cover at least ${targetOf(given.alpha)} of deferred cases${within}. Nothing for any one batch${given.within === 'group' ? '' : ' or group'}, and the confidence to act from holds for this batch only.`,
+        },
+      ],
+      tables: deferralTables(batch, figures, budgets),
+    };
+  },
 });

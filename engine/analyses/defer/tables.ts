@@ -106,7 +106,12 @@ export function deferralTables(batch: Batch, outcomes: BatchFigures, everyBudget
     },
     rows: read.classes.flatMap((name, k) =>
       missedByClass[k].rows > 0
-        ? { class: name, n: missedByClass[k].rows, deferred: rateEstimate(deferredByClass[k]), missed: rateEstimate(missedByClass[k]) }
+        ? {
+            class: name,
+            n: missedByClass[k].rows,
+            deferred: rateEstimate(deferredByClass[k]),
+            missed: rateEstimate(missedByClass[k]),
+          }
         : [],
     ),
   };

@@ -17,7 +17,10 @@ export const shareOf = (rate: number): string => targetOf(1 - rate);
 
 /** Which of these rates of error are surely above the budget. */
 const beyond = (errors: Summary[], budget: number) =>
-  shortfalls(errors.map((summary) => ({ summary: { ...summary, mean: 1 - summary.mean } })), 1 - budget);
+  shortfalls(
+    errors.map((summary) => ({ summary: { ...summary, mean: 1 - summary.mean } })),
+    1 - budget,
+  );
 
 function overBudget({ read, options }: Batch, { error }: BatchFigures): string[] {
   if (read.groups.levels.length < 2 || options.within === 'group') return [];
@@ -32,14 +35,21 @@ function missedClasses({ read, options }: Batch, { missedByClass }: BudgetFigure
 }
 
 const missedText = (missed: ReturnType<typeof missedClasses>, most: number) =>
-  `Acted on with a wrong call, and so never reviewed: ${listOf(missed.map(({ name, summary }) => `${formatRate(rateEstimate(summary))} of ${name}`), most)}.`;
+  `Acted on with a wrong call, and so never reviewed: ${listOf(
+    missed.map(({ name, summary }) => `${formatRate(rateEstimate(summary))} of ${name}`),
+    most,
+  )}.`;
 
 function remedy(batch: Batch, budgets: BudgetFigures[]): Pick<Answer, 'action' | 'cost'> {
   const safer = budgets.findLast(
     ({ missedByClass, deferred }) =>
-      deferred!.value < 1 && missedByClass.every(({ n, mean }) => n < batch.options.minGroup || mean <= batch.options.budget),
+      deferred!.value < 1 &&
+      missedByClass.every(({ n, mean }) => n < batch.options.minGroup || mean <= batch.options.budget),
   );
-  if (!safer) return { action: `If those misses matter, act on none: even a budget of ${shareOf(budgets[0].budget)} does not help. Give every case a set; see audit.` };
+  if (!safer)
+    return {
+      action: `If those misses matter, act on none: even a budget of ${shareOf(budgets[0].budget)} does not help. Give every case a set; see audit.`,
+    };
   return {
     action: `If those misses matter, use ${mention('budget', safer.budget)}, which keeps them under ${shareOf(batch.options.budget)} in every class.`,
     cost: `It defers ${formatRate(safer.deferred)} of cases.`,
@@ -52,7 +62,10 @@ export function deferralAnswer(batch: Batch, figures: BatchFigures, budgets: Bud
   const share = deferred.overall!.value;
   const means = deferred.summaries.map(({ mean }) => mean);
   const side = (group: number) => `${percent(means[group])} of ${groupAt(batch.read, group)}`;
-  const missed = missedClasses(batch, budgets.find((one) => one.budget === budget)!);
+  const missed = missedClasses(
+    batch,
+    budgets.find((one) => one.budget === budget)!,
+  );
   const [worst] = missed;
   const over = overBudget(batch, figures);
   const acted = share === 1 ? 'no case' : `${percent(1 - share)} of ${plural(batch.rows.length, 'case')}`;
@@ -66,7 +79,10 @@ export function deferralAnswer(batch: Batch, figures: BatchFigures, budgets: Bud
     missed.length > 0 && missedText(missed, 3),
     size.overall &&
       `The deferred get ${formatNumber(size.overall.value, 'labels')} labels a set${coverage.overall ? `, which cover ${formatRate(coverage.overall)}` : ''}.`,
-    deferred.gap && share > 0 && share < 1 && gapSentence(deferred.gap, means, 'points', (a, b) => `Deferral falls on ${side(a)} and ${side(b)}`),
+    deferred.gap &&
+      share > 0 &&
+      share < 1 &&
+      gapSentence(deferred.gap, means, 'points', (a, b) => `Deferral falls on ${side(a)} and ${side(b)}`),
   ];
   return {
     headline: `With an error budget of ${shareOf(budget)}, ${acted} can be acted on${but}.`,
@@ -113,8 +129,10 @@ export function deferralFindings(batch: Batch, figures: BatchFigures, budgets: B
       ),
     );
   }
-  const missed = missedClasses(batch, budgets.find(({ budget }) => budget === options.budget)!);
+  const missed = missedClasses(
+    batch,
+    budgets.find(({ budget }) => budget === options.budget)!,
+  );
   if (missed.length > 0) findings.push(warning('missed-class', missedText(missed, 10)));
   return findings;
 }
-

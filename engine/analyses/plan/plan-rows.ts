@@ -128,7 +128,9 @@ export function planRows(given: PlanOptions): Result {
       headline: `You need ${plural(needed, 'calibration row')}${who}.`,
       evidence: [
         `Aiming at ${targetOf(alpha)}, coverage then stays at or above ${targetOf(alpha + tolerance)}${groups > 1 ? ' in all of them' : ''} for at least ${targetOf(risk)} of calibration sets.`,
-        ...(shares ? [`To get them, collect ${plural(rowsToCollect(needed, Math.min(...shares)), 'row')} in all.`] : []),
+        ...(shares
+          ? [`To get them, collect ${plural(rowsToCollect(needed, Math.min(...shares)), 'row')} in all.`]
+          : []),
       ],
     }),
     options: { ...given, groups },

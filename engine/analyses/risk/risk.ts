@@ -25,27 +25,27 @@ export default defineAnalysis({
     folds: 'its guarantee is for one cut from one set of calibration documents',
   },
   async run(inputs, given) {
-  const read = await withOptionalGroup(given, (roles) => readSentences(inputs, roles));
-  const count = read.groups.levels.length;
-  const methods = (['marginal', 'mondrian'] as const).slice(0, count > 1 ? 2 : 1);
-  const controls = tasksOf(read, given).flatMap((task) =>
-    methods.map((method) => controlRisk(task, method, count, given)),
-  );
-  const bound = `On average over new documents, a risk of at most ${targetOf(1 - given.alpha)} in each task`;
-  const promises = {
-    marginal: `${bound}. Nothing for any one document or group, nor for errors that the labels miss.`,
-    mondrian: `${bound} and each group. Nothing for any one document, and harder groups get more flags.`,
-  };
-  return {
-    ...answered(riskAnswer(controls, read, given.alpha)),
-    options: { ...given, ...read.roles },
-    findings: [
-      ...read.findings,
-      ...noGroupFinding(read.groups.levels),
-      ...controls.flatMap((control) => controlFindings(control, read, given)),
-    ],
-    guarantees: methods.map((method) => ({ method, text: promises[method] })),
-    tables: riskTables(controls, read, given.alpha),
-  };
-},
+    const read = await withOptionalGroup(given, (roles) => readSentences(inputs, roles));
+    const count = read.groups.levels.length;
+    const methods = (['marginal', 'mondrian'] as const).slice(0, count > 1 ? 2 : 1);
+    const controls = tasksOf(read, given).flatMap((task) =>
+      methods.map((method) => controlRisk(task, method, count, given)),
+    );
+    const bound = `On average over new documents, a risk of at most ${targetOf(1 - given.alpha)} in each task`;
+    const promises = {
+      marginal: `${bound}. Nothing for any one document or group, nor for errors that the labels miss.`,
+      mondrian: `${bound} and each group. Nothing for any one document, and harder groups get more flags.`,
+    };
+    return {
+      ...answered(riskAnswer(controls, read, given.alpha)),
+      options: { ...given, ...read.roles },
+      findings: [
+        ...read.findings,
+        ...noGroupFinding(read.groups.levels),
+        ...controls.flatMap((control) => controlFindings(control, read, given)),
+      ],
+      guarantees: methods.map((method) => ({ method, text: promises[method] })),
+      tables: riskTables(controls, read, given.alpha),
+    };
+  },
 });

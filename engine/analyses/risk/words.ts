@@ -21,12 +21,18 @@ function overRisk({ risk }: Control, { groups, roles }: Sentences, alpha: number
 export function riskAnswer(controls: Control[], read: Sentences, alpha: number): Answer {
   const shared = controls.filter(({ method }) => method === 'marginal');
   const over = [...new Set(shared.flatMap((control) => overRisk(control, read, alpha)))];
-  const shares = (own: Control[]) => listOf(own.map(({ task, flagged }) => `${percent(flagged.overall!.value)} ${task.sentences}`));
-  const rules = shared.map(({ task, cuts }) => `for ${task.name}, ${Number.isFinite(cuts[0]) ? 'those with ' : ''}${ruleOf(task, cuts[0], read)}`);
+  const shares = (own: Control[]) =>
+    listOf(own.map(({ task, flagged }) => `${percent(flagged.overall!.value)} ${task.sentences}`));
+  const rules = shared.map(
+    ({ task, cuts }) =>
+      `for ${task.name}, ${Number.isFinite(cuts[0]) ? 'those with ' : ''}${ruleOf(task, cuts[0], read)}`,
+  );
   const but = over.length > 0 ? ` on average, but not for ${listOf(over, 3)}` : '';
   return {
     headline: `Flagging ${shares(shared)} for review holds the risk of a missed error to ${targetOf(1 - alpha)}${but}.`,
-    evidence: shared.map(({ task, risk }) => `For ${task.name}, that leaves ${formatRate(risk.overall)} ${task.missed}.`),
+    evidence: shared.map(
+      ({ task, risk }) => `For ${task.name}, that leaves ${formatRate(risk.overall)} ${task.missed}.`,
+    ),
     ...(over.length > 0
       ? {
           action: 'Use the cuts of mondrian, one for each group.',
@@ -36,11 +42,7 @@ export function riskAnswer(controls: Control[], read: Sentences, alpha: number):
   };
 }
 
-export function controlFindings(
-  control: Control,
-  read: Sentences,
-  { alpha, minGroup }: RiskOptions,
-): Finding[] {
+export function controlFindings(control: Control, read: Sentences, { alpha, minGroup }: RiskOptions): Finding[] {
   const { task, method, cuts, risk } = control;
   const names = read.groups.levels;
   const where = (test: (g: number) => boolean) =>
@@ -87,4 +89,3 @@ export function controlFindings(
     );
   return findings;
 }
-

@@ -144,7 +144,12 @@ async function readKeys(rows: Rows, key: string | undefined, inferred: boolean, 
 }
 
 /** Weights or counts: none is negative. */
-export async function readAmounts(rows: Table, column: string, option: 'weight' | 'count', mayBeBlank = false): Promise<Float64Array> {
+export async function readAmounts(
+  rows: Table,
+  column: string,
+  option: 'weight' | 'count',
+  mayBeBlank = false,
+): Promise<Float64Array> {
   const [values] = await readNumbers(rows, [column], mayBeBlank ? [column] : []);
   const faults = noFaults();
   values.forEach((value, row) => {

@@ -1,9 +1,11 @@
 // One method of a saved report, as all that exported code needs to know.
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { Finding } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted, targetOf } from '../../core/words.js';
+import { cautions } from '../../analyses/shared/advice/cautions.js';
 import { calibrationOf, methodNamed, methodNames, takesDraw } from '../../analyses/shared/calibration.js';
 import { chooseMethod } from '../../analyses/shared/prediction.js';
 import { type Calibration, type Fitted, type SetCalibration, usesGroup } from '../../conformal/apply/calibration.js';
@@ -19,6 +21,7 @@ export interface Shipped<Kind extends Calibration = Calibration> {
   method: string;
   rule: Fitted;
   needsKey: boolean;
+  warnings: Finding[];
   /** Where it came from and what it promises, a paragraph each. */
   about: string[];
 }
@@ -60,16 +63,18 @@ export function ship({ report, name = 'the report' }: Outcome & { name?: string 
   const score = whole.kind === 'sets' ? `, with the ${whole.score.name} score` : '';
   const endless = whole.kind === 'sets' ? 'every label' : 'an infinite interval';
   const columns = listOf(whole.groupBy.map(({ column }) => quoted(column)));
+  const warnings = cautions(report, whole, method);
   const about = [
     `${MAKER} ${version} from ${basename(name)}, an audit of ${input?.path ? basename(input.path) : 'data in memory'} (SHA-256 ${input?.sha256.slice(0, 16)}).`,
     `Method: ${method}${score}, at alpha = ${whole.alpha}.`,
     `Promise: ${guarantee(targetOf(whole.alpha))} New rows must be like the calibration rows, and from the same model.`,
+    ...warnings.map(({ text }) => `Warning: ${text}`),
     usesGroup(rule) &&
       columns &&
       `It needs each row's group, by ${columns}. A group that calibration did not see gets ${unseenGroup ?? endless}.`,
   ];
   const needsKey = takesDraw(whole, method);
-  return { calibration, method, rule, needsKey, about: about.filter((line): line is string => !!line) };
+  return { calibration, method, rule, needsKey, warnings, about: about.filter((line): line is string => !!line) };
 }
 
 /** Code replaces only what an export wrote: any other file may be someone's own program. */
