@@ -1,7 +1,7 @@
 // Takes a saved calibration into production: sets or intervals for new rows.
 import { resolve } from 'node:path';
 import { parseOptions } from '../analyses/parse-options.js';
-import type { BatchedTask, PredictedBatch, Predictor } from '../analyses/shared/predicted.js';
+import { type BatchedTask, cellsOf, membersOf, type PredictedBatch, type Predictor } from '../analyses/shared/predicted.js';
 import { predictOptions } from '../analyses/shared/prediction.js';
 import { type Finding, mergeFindings } from '../core/finding.js';
 import { InputError } from '../core/problem.js';
@@ -113,22 +113,14 @@ export async function collect(stream: PredictionStream): Promise<Prediction> {
   const batches: PredictedBatch[] = [];
   for await (const batch of stream.batches) batches.push(batch);
   const { method, rows, findings, classes } = stream;
-  function joined<Cell>(cellsOf: (batch: PredictedBatch) => { codes?: Int32Array; levels: ArrayLike<Cell> }): Cell[] {
-    const cells: Cell[] = [];
-    for (const { codes, levels } of batches.map(cellsOf))
-      for (let row = 0; row < (codes ?? levels).length; row++) cells.push(levels[codes?.[row] ?? row]);
-    return cells;
-  }
   function column(name: string) {
-    const cells = joined<string | number | string[]>(({ columns }) => columns.get(name)!);
-    const { holds } = batches[0].columns.get(name)!;
-    if (holds === 'numbers') return Float64Array.from(cells as number[]);
-    // Each row has a list of its own, for the caller to change.
-    return holds === 'sets' ? cells.map((set) => [...(set as string[])]) : cells;
+    const parts = batches.map(({ columns }) => cellsOf(columns.get(name)!));
+    const cells = parts.flatMap((part) => [...part]);
+    return parts[0] instanceof Float64Array ? Float64Array.from(cells as number[]) : cells;
   }
   return {
     ...{ method, rows, findings },
-    sets: classes && { classes, members: joined(({ sets }) => ({ codes: sets!.codes, levels: sets!.distinct })) },
+    sets: classes && { classes, members: batches.flatMap(({ sets }) => membersOf(sets!)) },
     columns: () => Promise.resolve(new Map([...batches[0].columns.keys()].map((name) => [name, column(name)]))),
   };
 }

@@ -1,47 +1,75 @@
 // Predicted rows as the bytes of a file, a batch at a time.
 import { extname } from 'node:path';
 import type { ParquetWriter } from 'hyparquet-writer';
-import type { PredictedBatch, PredictedColumn } from '../analyses/shared/predicted.js';
+import { cellsOf, type FlatSets, membersOf, type PredictedBatch, type PredictedColumn } from '../analyses/shared/predicted.js';
 import { InputError } from '../core/problem.js';
 import { toCsv } from '../report/csv.js';
+import { range } from '../stats/arrays.js';
 import { ticksOf } from '../tables/formats/values.js';
 import { writtenName } from '../tables/header.js';
 import type { PredictionStream } from './predict.js';
 
-const [COMMA, NEWLINE, QUOTE] = [44, 10, 34];
+const [COMMA, NEWLINE, QUOTE, OPEN, CLOSE] = Buffer.from(',\n"[]');
 
-/** A column's levels as CSV fields, end to end. Level k runs from `starts[k]` to just before `starts[k + 1] - 1`. */
-function csvFields(column: PredictedColumn) {
-  // A set is written as a JSON list, which holds any name and which `audit --sets` reads back.
-  const cells: (string | number)[] | Float64Array =
-    column.holds === 'sets' ? column.levels.map((set) => JSON.stringify(set)) : column.levels;
-  const bytes = Buffer.from(
-    column.holds === 'numbers' ? `${cells.join('\n')}\n` : toCsv([...cells].map((cell) => [cell])),
-  );
-  const starts = new Int32Array(cells.length + 1);
-  let level = 0;
-  for (let at = 0, quoted = false; at < bytes.length; at++) {
+/** Pieces of text end to end, each followed by one spare byte. Piece k starts at `starts[k]`. */
+interface Pieces {
+  bytes: Uint8Array;
+  starts: Int32Array;
+}
+
+/** The records of one column of CSV. */
+function piecesOf(csv: string, count: number): Pieces {
+  const bytes = Buffer.from(csv);
+  const starts = new Int32Array(count + 1);
+  for (let at = 0, piece = 0, quoted = false; at < bytes.length; at++) {
     if (bytes[at] === QUOTE) quoted = !quoted;
-    else if (bytes[at] === NEWLINE && !quoted) starts[++level] = at + 1;
+    else if (bytes[at] === NEWLINE && !quoted) starts[++piece] = at + 1;
   }
-  return { bytes, starts, codes: column.codes ?? Int32Array.from(cells.keys()) };
+  return { bytes, starts };
+}
+
+const fieldsOf = (cells: (string | number)[]) => piecesOf(toCsv(cells.map((cell) => [cell])), cells.length);
+
+/** Copies a piece and then `after`, and gives the place that follows them. */
+function put({ bytes, starts }: Pieces, piece: number, after: number, into: Uint8Array, to: number): number {
+  for (let from = starts[piece], end = starts[piece + 1] - 1; from < end; from++) into[to++] = bytes[from];
+  into[to] = after;
+  return to + 1;
+}
+
+function lengthOf({ starts }: Pieces, pieces: Int32Array | Uint16Array): number {
+  let length = 0;
+  for (let k = 0; k < pieces.length; k++) length += starts[pieces[k] + 1] - starts[pieces[k]];
+  return length;
+}
+
+/** A set is written as a JSON list, which holds any name and which `audit --sets` reads back. */
+function setFields({ classes, starts, labels }: FlatSets): Pieces {
+  const names = piecesOf(classes.map((name) => `${JSON.stringify(name).replaceAll('"', '""')}\n`).join(''), classes.length);
+  const fields = { bytes: new Uint8Array(lengthOf(names, labels) + 4 * starts.length), starts: new Int32Array(starts.length) };
+  const { bytes } = fields;
+  for (let row = 0, to = 0; row + 1 < starts.length; row++) {
+    const [first, end] = [starts[row], starts[row + 1]];
+    if (first < end) bytes[to++] = QUOTE;
+    bytes[to++] = OPEN;
+    for (let at = first; at < end; at++) to = put(names, labels[at], at + 1 < end ? COMMA : CLOSE, bytes, to);
+    bytes[to++] = first < end ? QUOTE : CLOSE;
+    fields.starts[row + 1] = ++to;
+  }
+  return fields;
 }
 
 /** Each distinct cell is escaped once, and its bytes are copied to the rows that have it. */
-function csvLines({ rows, columns }: PredictedBatch): Buffer {
-  const fields = [...columns.values()].map(csvFields);
-  let length = 0;
-  for (const { starts, codes } of fields)
-    for (let row = 0; row < rows; row++) length += starts[codes[row] + 1] - starts[codes[row]];
-  const lines = Buffer.allocUnsafe(length);
-  let to = 0;
-  for (let row = 0; row < rows; row++) {
-    for (let k = 0; k < fields.length; k++) {
-      const { bytes, starts, codes } = fields[k];
-      for (let from = starts[codes[row]], end = starts[codes[row] + 1] - 1; from < end; from++)
-        lines[to++] = bytes[from];
-      lines[to++] = COMMA;
-    }
+function csvLines({ rows, columns }: PredictedBatch): Uint8Array {
+  const own = range(rows);
+  const fields = [...columns.values()].map((column) => {
+    if (column.holds === 'sets') return { pieces: setFields(column), codes: own };
+    if (column.holds === 'numbers') return { pieces: piecesOf(`${column.values.join('\n')}\n`, rows), codes: own };
+    return { pieces: fieldsOf(column.levels), codes: column.codes };
+  });
+  const lines = Buffer.allocUnsafe(fields.reduce((total, { pieces, codes }) => total + lengthOf(pieces, codes), 0));
+  for (let row = 0, to = 0; row < rows; row++) {
+    for (let k = 0; k < fields.length; k++) to = put(fields[k].pieces, fields[k].codes[row], COMMA, lines, to);
     lines[to - 1] = NEWLINE;
   }
   return lines;
@@ -70,12 +98,7 @@ async function* asNpy({ classes, batches, countRows }: PredictionStream) {
     throw new InputError('unknown-format', 'Only sets can be saved as .npy. Save intervals as .csv or .parquet.');
   const { dump } = await import('npyjs');
   yield new Uint8Array(dump(new Uint8Array(), [await countRows(), classes.length], { dtype: 'b1' }));
-  for await (const { sets } of batches) {
-    yield setMask(
-      Array.from(sets!.codes, (code) => sets!.distinct[code]),
-      [...classes.keys()],
-    );
-  }
+  for await (const { sets } of batches) yield setMask(membersOf(sets!), [...classes.keys()]);
 }
 
 type SchemaElement = ParquetWriter['schema'][number];
@@ -111,19 +134,19 @@ function parquetColumn(
   column: PredictedColumn,
 ): { schema: SchemaElement[]; data: unknown[] | Float64Array } {
   const required = { name, repetition_type: 'REQUIRED' } as const;
-  if (column.holds === 'numbers') return { schema: [{ ...required, type: 'DOUBLE' }], data: column.levels };
-  const cellsOf = (levels: unknown[]) => Array.from(column.codes, (code) => levels[code]);
-  if (column.holds === 'counts') return { schema: [{ ...required, type: 'INT32' }], data: cellsOf(column.levels) };
+  if (column.holds === 'numbers') return { schema: [{ ...required, type: 'DOUBLE' }], data: column.values };
+  if (column.holds === 'counts') return { schema: [{ ...required, type: 'INT32' }], data: cellsOf(column) };
   if (column.holds === 'sets') {
     const schema: SchemaElement[] = [
       { ...required, converted_type: 'LIST', num_children: 1 },
       { name: 'list', repetition_type: 'REPEATED', num_children: 1 },
       { name: 'element', repetition_type: 'REQUIRED', ...TEXT },
     ];
-    return { schema, data: cellsOf(column.levels) };
+    return { schema, data: cellsOf(column) };
   }
   const [element, valueOf] = parquetType(column);
-  const data = cellsOf(column.levels.map((text) => (text === '' ? null : valueOf(text))));
+  const values = column.levels.map((text) => (text === '' ? null : valueOf(text)));
+  const data = Array.from(column.codes, (code) => values[code]);
   return { schema: [{ name, repetition_type: 'OPTIONAL', ...element }], data };
 }
 

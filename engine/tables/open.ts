@@ -5,7 +5,7 @@ import type { Source } from '../core/request.js';
 import { type Bytes, damaged, fileBytes, memoryBytes } from './bytes.js';
 import type { ColumnSource } from './formats/columnar.js';
 import { openDelimited } from './formats/delimited/reader.js';
-import { hashParts, type Part, partsOf, rootOf } from './parts.js';
+import { hashInput, hashParts, type Part, partsOf, rootOf } from './parts.js';
 import { type Reader, tableOf } from './reader.js';
 import type { ReadSettings, Table } from './table.js';
 import { readHead } from './text.js';
@@ -83,8 +83,10 @@ async function bytesReader(source: Bytes, settings: ReadSettings): Promise<Reade
 /** Readers of files that one other thread hashes. */
 function fileOpener(paths: string[], settings: ReadSettings) {
   const hasher = threadHasher(paths, settings);
+  // A stream's hash is seldom asked for, so it is not worked out along the way.
+  const hashApart = settings.streaming ? hashInput : hasher?.sha256;
   return {
-    bytesOf: (path: string, name?: string) => fileBytes(path, name, hasher && (() => hasher.sha256(path))),
+    bytesOf: (path: string, name?: string) => fileBytes(path, name, hashApart && (() => hashApart(path))),
     async open(bytes: Bytes): Promise<Reader> {
       // Text and Parquet keep every thread busy, so they are hashed afterwards, beside the analysis.
       if (ON_ONE_THREAD.test(bytes.slice(0, 8).toString('hex'))) await hasher?.start();

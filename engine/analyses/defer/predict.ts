@@ -10,7 +10,7 @@ import { firstDraw, groupColumns, groupRoles, scoreRoles, unseenGroups } from '.
 import {
   type BatchedTask,
   besideInput,
-  codeSets,
+  flatSets,
   inBatches,
   type PredictedBatch,
   type Predictor,
@@ -76,13 +76,13 @@ export async function predictDeferral(task: BatchedTask): Promise<Predictor> {
         return set ?? [labels[first + row]];
       });
       first += rows;
-      const sets = codeSets(members, classes.length);
+      const sets = flatSets(members, classes);
       const decision = { holds: 'text' as const, codes: deferred, levels: ['act', 'defer'] };
       const acted = rows - deferred.reduce((total, one) => total + one, 0);
       yield {
         rows,
         sets,
-        columns: await besideInput(table, needs.dropped, { decision, ...setColumns(sets, classes) }),
+        columns: await besideInput(table, needs.dropped, { decision, ...setColumns(sets) }),
         findings: [
           ...findings,
           ...(group.length > 0 ? unseenGroups(groups, known.length, 'deferred, with every label') : []),

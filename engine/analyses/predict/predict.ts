@@ -10,7 +10,7 @@ import { firstDraw, intervalReader, readSetRows, setNeeds } from '../shared/new-
 import {
   type BatchedTask,
   besideInput,
-  codeSets,
+  flatSets,
   inBatches,
   type PredictedBatch,
   type Predictor,
@@ -39,16 +39,13 @@ async function* predictSets(
     const source = { ...task, inputs, firstDraw: nextDraw };
     const { table, rule, batch, findings } = await readSetRows(calibration, method, source);
     const { members, levels } = apply(calibration, rule, { ...batch, list: true });
-    const sets = codeSets(members!, classes.length);
-    const added = setColumns(sets, classes);
+    const sets = flatSets(members!, classes);
+    const added = setColumns(sets);
     if (score.order) {
-      added.range = {
-        holds: 'text',
-        codes: sets.codes,
-        levels: sets.distinct.map((set) => rangeOf(set, score.order!, classes)),
-      };
+      const ranges = members!.map((set) => rangeOf(set, score.order!, classes));
+      added.range = { holds: 'text', codes: batch.index, levels: ranges };
     }
-    if (levels) added.level = { holds: 'numbers', levels };
+    if (levels) added.level = { holds: 'numbers', values: levels };
     rows += batch.index.length;
     yield { rows: batch.index.length, columns: await besideInput(table, needs.dropped, added), sets, findings };
   }
@@ -68,9 +65,9 @@ async function* predictIntervals(
     const { low, high, empty } = apply(calibration, rule, batch);
     if (empty > 0) findings.push(aboutRows(empty, emptyIntervals));
     const columns = await besideInput(table, [], {
-      interval_lower: { holds: 'numbers', levels: low },
-      interval_upper: { holds: 'numbers', levels: high },
-      width: { holds: 'numbers', levels: high.map((end, row) => Math.max(0, end - low[row])) },
+      interval_lower: { holds: 'numbers', values: low },
+      interval_upper: { holds: 'numbers', values: high },
+      width: { holds: 'numbers', values: high.map((end, row) => Math.max(0, end - low[row])) },
     });
     yield { rows: low.length, columns, findings };
   }

@@ -4,24 +4,25 @@ import { holdsNumberLists } from '../../inputs/roles/kinds.js';
 import { type ColumnRequest, type ColumnType, type Inputs, ownColumns, type Table } from '../../tables/table.js';
 import type { PredictionTask } from './prediction.js';
 
-/** Row i holds `levels[codes[i]]`, or with no codes `levels[i]`. */
+/** Row i's set is `labels` from `starts[i]` up to `starts[i + 1]`: numbers of `classes`, likeliest first. */
+export interface FlatSets {
+  classes: string[];
+  starts: Int32Array;
+  labels: Uint16Array;
+}
+
+/** Where there are codes, row i holds `levels[codes[i]]`. */
 export type PredictedColumn =
   | { holds: 'text'; codes: Int32Array; levels: string[]; type?: ColumnType }
-  | { holds: 'sets'; codes: Int32Array; levels: string[][] }
   | { holds: 'counts'; codes: Int32Array; levels: number[] }
-  | { holds: 'numbers'; codes?: undefined; levels: Float64Array };
-
-/** Row i's set is `distinct[codes[i]]`, as class numbers with the likeliest first. */
-export interface CodedSets {
-  codes: Int32Array;
-  distinct: number[][];
-}
+  | { holds: 'numbers'; values: Float64Array }
+  | ({ holds: 'sets' } & FlatSets);
 
 export interface PredictedBatch {
   rows: number;
   /** The file's own columns, and then the predicted ones. */
   columns: Map<string, PredictedColumn>;
-  sets?: CodedSets;
+  sets?: FlatSets;
   findings: Finding[];
 }
 
@@ -97,26 +98,27 @@ export async function besideInput(table: Table, dropped: string[], added: Record
   return columns;
 }
 
-/** Many rows have the same set, which is then named and written once. */
-export function codeSets(members: number[][], classes: number): CodedSets {
-  const longestNumbered = Math.floor(52 / Math.log2(classes + 1));
-  const known = new Map<number | string, number>();
-  const distinct: number[][] = [];
-  const codes = new Int32Array(members.length);
-  for (let row = 0; row < codes.length; row++) {
-    const set = members[row];
-    let key: number | string = 0;
-    if (set.length > longestNumbered) key = set.join();
-    else for (let k = 0; k < set.length; k++) key = key * (classes + 1) + set[k] + 1;
-    let code = known.get(key);
-    if (code === undefined) known.set(key, (code = distinct.push(set) - 1));
-    codes[row] = code;
-  }
-  return { codes, distinct };
+export function flatSets(members: number[][], classes: string[]): FlatSets {
+  const starts = new Int32Array(members.length + 1);
+  for (let row = 0; row < members.length; row++) starts[row + 1] = starts[row] + members[row].length;
+  const labels = new Uint16Array(starts[members.length]);
+  for (let row = 0, at = 0; row < members.length; row++) for (const label of members[row]) labels[at++] = label;
+  return { classes, starts, labels };
 }
 
-/** Each row's set by its labels' names, and its size. */
-export const setColumns = ({ codes, distinct }: CodedSets, classes: string[]): Record<string, PredictedColumn> => ({
-  set: { holds: 'sets', codes, levels: distinct.map((set) => set.map((label) => classes[label])) },
-  size: { holds: 'counts', codes, levels: distinct.map((set) => set.length) },
-});
+export const membersOf = ({ starts, labels }: FlatSets): number[][] =>
+  Array.from(starts.subarray(1), (end, row) => Array.from(labels.subarray(starts[row], end)));
+
+/** Each row's set, and its size. */
+export function setColumns(sets: FlatSets): Record<string, PredictedColumn> {
+  const sizes = sets.starts.subarray(1).map((end, row) => end - sets.starts[row]);
+  const levels = [...Array(sizes.reduce((most, size) => Math.max(most, size)) + 1).keys()];
+  return { set: { holds: 'sets', ...sets }, size: { holds: 'counts', codes: sizes, levels } };
+}
+
+/** A column with a value for each row. */
+export function cellsOf(column: PredictedColumn): (string | number | string[])[] | Float64Array {
+  if (column.holds === 'numbers') return column.values;
+  if (column.holds === 'sets') return membersOf(column).map((set) => set.map((label) => column.classes[label]));
+  return Array.from(column.codes, (code) => column.levels[code]);
+}
