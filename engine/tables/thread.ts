@@ -9,11 +9,11 @@ import type { Hashed } from './threads.js';
 const port = parentPort!;
 const task = workerData as { hash: string[] } | { delimited: Plan } | { parquet: string };
 
-/** The memory of the typed arrays in a result, which is handed over and not copied. Cells are not looked into. */
-function buffersIn(value: unknown): ArrayBuffer[] {
+/** The memory of a result's typed arrays, which is handed over and not copied. What lies deeper is within cells. */
+function buffersIn(value: unknown, depth = 3): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]) => (key === 'levels' || key === 'cells' ? [] : buffersIn(inner)));
+  if (typeof value !== 'object' || value === null || depth === 0) return [];
+  return Object.values(value).flatMap((inner) => buffersIn(inner, depth - 1));
 }
 
 async function serve<Input>(work: (input: Input) => unknown): Promise<void> {

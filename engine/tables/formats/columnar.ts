@@ -13,7 +13,7 @@ import { checkLimit, checkSize } from '../limits.js';
 import { findFields, valueAt } from '../nested.js';
 import { emptyTable, type Locate, type ReadChunk, type Reader, SAMPLE_ROWS } from '../reader.js';
 import type { ColumnRequest, ColumnType, ReadSettings } from '../table.js';
-import { type Convert, converted, shortFloat32 } from './values.js';
+import { shortFloat32 } from './values.js';
 
 /** A column's cells: one value a row, a matrix that holds one list a row, or codes for its distinct values. */
 export type Cells = ArrayLike<unknown> | Matrix | Categorical;
@@ -61,40 +61,6 @@ function narrowed(cells: ArrayLike<unknown>): ArrayLike<unknown> {
   for (let row = 0; row < low.length; row++)
     if ((low[row] = halves[2 * row]) >> 31 !== halves[2 * row + 1]) return cells;
   return low;
-}
-
-/**
- * The first `rows` cells of these pages, in a form that passes between threads without being copied cell by cell.
- * What has no such form is given as `cells`.
- */
-export function compact(pages: ArrayLike<unknown>[], rows: number, convert?: Convert): Cells | { cells: unknown[] } {
-  const [first] = pages;
-  const held = pages.reduce((total, { length }) => total + length, 0);
-  let at = 0;
-  const length = Math.min(rows, held);
-  if (!convert && ArrayBuffer.isView(first) && pages.every((page) => page.constructor === first.constructor)) {
-    const all = new (first.constructor as Float64ArrayConstructor)(length);
-    for (const page of pages as Float64Array[])
-      if (at < length) all.set(page.subarray(0, length - at), (at += page.length) - page.length);
-    return all;
-  }
-  const runs = pages.map((page) => converted(page.length > length ? firstCells(page, length) : page, convert));
-  const isAll = (kind: string) =>
-    runs.every((run) => Array.prototype.every.call(run, (cell) => typeof cell === kind || cell === null));
-  if (isAll('string')) {
-    const coder = new LevelCoder();
-    const codes = new Int32Array(length);
-    for (const run of runs)
-      for (let row = 0; row < run.length && at < length; row++) codes[at++] = coder.code(run[row]);
-    return { codes, levels: coder.levels };
-  }
-  if (isAll('number')) {
-    const numbers = new Float64Array(length);
-    for (const run of runs as ArrayLike<number | null>[])
-      for (let row = 0; row < run.length && at < length; row++) numbers[at++] = run[row] ?? NaN;
-    return numbers;
-  }
-  return { cells: runs.flatMap((run) => Array.from(run)).slice(0, length) };
 }
 
 function toText(column: Cells, file: string): Categorical {

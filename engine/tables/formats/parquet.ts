@@ -9,17 +9,22 @@ import {
   parquetSchema,
   type SchemaElement,
 } from 'hyparquet';
+import type { Categorical } from '../../core/columns.js';
 import type { Bytes } from '../bytes.js';
+import { LevelCoder } from '../levels.js';
 import type { ColumnType, ReadSettings } from '../table.js';
 import { inOrder } from '../threads.js';
 import { zstd } from './codecs.js';
-import { type Cells, type ColumnSource, compact } from './columnar.js';
+import { type ColumnSource, isCoded, lengthOf } from './columnar.js';
 import * as values from './values.js';
 
 /** A thread takes about as long to start and warm up as this much takes to decode. */
 const BYTES_PER_THREAD = 6 * 2 ** 20;
 /** The columns of a row group are shared out in up to this many jobs, since many files are one group. */
 const JOBS_PER_GROUP = 16;
+/** A batch stays in the processor's cache while it is joined to the rest. */
+const BATCH_CELLS = 2 ** 17;
+const LEAST_ROWS = 512;
 const DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
 
 /** For times within lists and structs, and Spark's 96-bit ones, whose zone the library does not pass on. */
@@ -75,6 +80,46 @@ async function compressorsFor({ row_groups }: FileMetaData): Promise<Compressors
   };
 }
 
+type Page = DecodedArray | Categorical;
+
+/** Text and numbers as typed arrays, which pass between threads without being copied cell by cell. */
+function compact(cells: ArrayLike<unknown>): Page {
+  if (!Array.isArray(cells)) return cells as DecodedArray;
+  const kind = typeof cells.find((cell) => cell !== null);
+  if (kind === 'string') {
+    const [coder, codes] = [new LevelCoder(), new Int32Array(cells.length)];
+    for (let row = 0; row < codes.length; row++) codes[row] = coder.code(cells[row]);
+    return { codes, levels: coder.levels };
+  }
+  if (kind !== 'number') return cells;
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    const cell: unknown = cells[row] ?? NaN;
+    if (typeof cell !== 'number') return cells;
+    numbers[row] = cell;
+  }
+  return numbers;
+}
+
+function cut(page: Page, start: number, end: number): Page {
+  if (isCoded(page)) return { ...page, codes: page.codes.subarray(start, end) };
+  return Array.isArray(page) ? page.slice(start, end) : page.subarray(start, end);
+}
+
+/** Pages of several columns, cut wherever any of them ends, so that each batch is whole rows. */
+function* alignPages(columns: Page[][]): Generator<Page[]> {
+  const used = columns.map(() => 0);
+  const most = Math.max(LEAST_ROWS, Math.ceil(BATCH_CELLS / columns.length));
+  while (columns.every((pages) => pages.length > 0)) {
+    const rows = columns.reduce((least, [page], k) => Math.min(least, lengthOf(page) - used[k]), most);
+    yield columns.map((pages, k) => {
+      const part = cut(pages[0], used[k], (used[k] += rows));
+      if (used[k] === lengthOf(pages[0])) used[k] -= lengthOf(pages.shift()!);
+      return part;
+    });
+  }
+}
+
 interface Piece {
   fields: number[];
   rowStart: number;
@@ -100,10 +145,15 @@ export async function parquetDecoder(source: Bytes) {
   async function decode({ fields, rowStart, rowEnd }: Piece) {
     const pages = new Map(fields.map((field) => [columns[field].name, [] as DecodedArray[]]));
     await parquetRead({
-      ...{ file, metadata, compressors, parsers, rowStart, rowEnd, columns: [...pages.keys()] },
+      ...{ file, metadata, compressors, parsers, rowStart, rowEnd, useOffsetIndex: true, columns: [...pages.keys()] },
       onChunk: ({ columnName, columnData }) => pages.get(columnName)?.push(columnData),
     });
-    return fields.map((field) => compact(pages.get(columns[field].name)!, rowEnd - rowStart, columns[field].convert));
+    return fields.map((field) =>
+      pages.get(columns[field].name)!.map((page) => {
+        const wanted = page.length > rowEnd - rowStart ? page.slice(0, rowEnd - rowStart) : page;
+        return compact(values.converted(wanted, columns[field].convert));
+      }),
+    );
   }
   return { metadata, columns, decode };
 }
@@ -129,11 +179,9 @@ export async function openParquet(source: Bytes, settings: ReadSettings): Promis
     const size = metadata.row_groups.reduce((total, group) => total + Number(group.total_byte_size), 0);
     const threads = source.path === undefined ? 1 : (share * size) / BYTES_PER_THREAD;
     const sharing = { task: { parquet: source.path }, threads, queue: 2 };
-    let batch: Cells[] = [];
+    const group: Page[][] = [];
     for await (const [, decoded] of inOrder(jobs(fields, rowEnd), decode, sharing, settings)) {
-      if (batch.push(...decoded.map((column) => ('cells' in column ? column.cells : column))) < fields.length) continue;
-      yield batch;
-      batch = [];
+      if (group.push(...decoded) === fields.length) yield* alignPages(group.splice(0));
     }
   }
 
