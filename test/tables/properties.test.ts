@@ -1,15 +1,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import zstd from '@foxglove/wasm-zstd';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { expect, it } from 'vitest';
 import { InputError } from '../../engine/core/problem.js';
 import { parseNumber } from '../../engine/tables/cells.js';
 import { openTable } from '../../engine/tables/open.js';
+import { inOrder } from '../../engine/tables/threads.js';
 import { root } from '../support/needs.js';
 import { analyse, scratch } from '../support/run.js';
-import { contentOf, csv, fixture, inputsOf, namesOf, problemOf } from './read.js';
+import { contentOf, csv, fixture, inputsOf, namesOf, problemOf, textsOf } from './read.js';
 
 const seeded = (numRuns: number) => ({ seed: 7, numRuns });
 const awkward = fc.string({ unit: fc.constantFrom(...'ab0 ,;\t|"\'\n#é漢'), maxLength: 6 });
@@ -95,6 +98,37 @@ it('reads the same on any number of threads', async () => {
   expect((await problemOf(read('bad.csv', 3))).places).toMatchObject([{ row: 50_001, line: 100_002 }]);
 });
 
+it('decodes Parquet to the same columns, or the same message, on any number of threads', async () => {
+  const column = (name: string, cell: (row: number) => unknown, type?: any) => ({ name, type, data: Array.from({ length: 30_000 }, (_, row) => cell(row)) });
+  const columnData = [
+    column('note', (row) => (row % 5 ? `${row} ${'x'.repeat(800)}` : null), 'STRING'),
+    column('id', (row) => 2n ** 60n + BigInt(row), 'INT64'),
+    column('p', (row) => row / 8, 'DOUBLE'),
+    column('gaps', (row) => (row % 3 ? row % 7 : null), 'DOUBLE'),
+  ];
+  await zstd.isLoaded;
+  const compressors = { ZSTD: (bytes: Uint8Array) => zstd.compress(bytes, 1) };
+  const bytes = Buffer.from(parquetWriteBuffer({ columnData, rowGroupSize: [10, 7000], pageSize: 50_000, codec: 'ZSTD', compressors }));
+  const late = bytes.lastIndexOf('28b52ffd', undefined, 'hex');
+  const folder = scratch({ 'good.parquet': bytes, 'bad.parquet': Buffer.from(bytes).fill(0, late, late + 4) });
+  const threadScript = path.join(root, 'dist/table-thread.js');
+  const read = async (name: string, threads: number) => JSON.stringify(await textsOf(path.join(folder, name), { threads, threadScript }));
+  const expected = JSON.stringify(Object.fromEntries(columnData.map(({ name, data }) => [name, data.map((cell) => `${cell ?? ''}`)])));
+  expect([(await read('good.parquet', 1)) === expected, (await read('good.parquet', 3)) === expected]).toEqual([true, true]);
+  const problem = await problemOf(read('bad.parquet', 3));
+  expect([problem.code, problem]).toEqual(['damaged-file', await problemOf(read('bad.parquet', 1))]);
+});
+
+it.each([
+  [{ parquet: fixture('codecs/polars-zstd.parquet') }, { fields: [0], rowStart: 0, rowEnd: 2 }, [[Float64Array.of(0, 0.125)]]],
+  [{ delimited: { delimiter: ',', decimalMark: '.', columns: ['a', 'b'], derived: [], numbers: [1] } }, Buffer.from('1,2\n'), { numbers: [Float64Array.of(2)] }],
+])('has another thread do a job, and not this one in its place', async (task, input, expected) => {
+  const settings = { threads: 2, threadScript: path.join(root, 'dist/table-thread.js'), progress() {} };
+  const results = [];
+  for await (const [, result] of inOrder([{ input }], () => 'here', { task, threads: 2, queue: 1 }, settings)) results.push(result);
+  expect(results).toMatchObject([expected]);
+});
+
 const damage = fc.record({
   kind: fc.constantFrom('cut', 'overwrite', 'remove', 'insert'),
   at: fc.noBias(fc.nat(9999)),
@@ -107,7 +141,7 @@ function damaged(file: Buffer, { kind, at, bytes }: any): Buffer {
   return Buffer.concat([file.subarray(0, start), ...(kind === 'cut' || kind === 'remove' ? [] : [bytes]), ...rest]);
 }
 
-const fixtures = ['columns', 'lists'].flatMap((folder) =>
+const fixtures = ['columns', 'lists', 'types', 'shapes'].flatMap((folder) =>
   readdirSync(fixture(folder)).map((name) => `${folder}/${name}`),
 );
 
