@@ -1,8 +1,8 @@
 // Takes a saved calibration into production: sets or intervals for new rows.
 import { resolve } from 'node:path';
 import { parseOptions } from '../analyses/parse-options.js';
-import { type BatchedTask, cellsOf, membersOf, type PredictedBatch, type Predictor } from '../analyses/shared/predicted.js';
-import { predictOptions } from '../analyses/shared/prediction.js';
+import { cellsOf, membersOf, type PredictedBatch, type Predictor } from '../analyses/shared/predicted.js';
+import { predictOptions, type PredictionTask } from '../analyses/shared/prediction.js';
 import { type Finding, mergeFindings } from '../core/finding.js';
 import { InputError } from '../core/problem.js';
 import type { AnalysisRequest, Source } from '../core/request.js';
@@ -76,7 +76,7 @@ function newInputs(session: Session, { source, folder }: Request, settings: RunS
     return table;
   }
   const once = (key: string, given?: Source) => opened.get(key) ?? opened.set(key, open(given)).get(key)!;
-  const task: Pick<BatchedTask, 'inputs' | 'batchesOf'> = {
+  const task: Pick<PredictionTask, 'inputs' | 'batchesOf'> = {
     inputs: { main: () => once('', source), named: (option, path) => once(option, { path }) },
     batchesOf: (table, request, size) => batchesOf(readers.get(table)!, request, size),
   };

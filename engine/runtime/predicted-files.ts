@@ -1,7 +1,13 @@
 // Predicted rows as the bytes of a file, a batch at a time.
 import { extname } from 'node:path';
 import type { ParquetWriter } from 'hyparquet-writer';
-import { cellsOf, type FlatSets, membersOf, type PredictedBatch, type PredictedColumn } from '../analyses/shared/predicted.js';
+import {
+  cellsOf,
+  type FlatSets,
+  membersOf,
+  type PredictedBatch,
+  type PredictedColumn,
+} from '../analyses/shared/predicted.js';
 import { InputError } from '../core/problem.js';
 import { toCsv } from '../report/csv.js';
 import { range } from '../stats/arrays.js';
@@ -45,8 +51,14 @@ function lengthOf({ starts }: Pieces, pieces: Int32Array | Uint16Array): number 
 
 /** A set is written as a JSON list, which holds any name and which `audit --sets` reads back. */
 function setFields({ classes, starts, labels }: FlatSets): Pieces {
-  const names = piecesOf(classes.map((name) => `${JSON.stringify(name).replaceAll('"', '""')}\n`).join(''), classes.length);
-  const fields = { bytes: new Uint8Array(lengthOf(names, labels) + 4 * starts.length), starts: new Int32Array(starts.length) };
+  const names = piecesOf(
+    classes.map((name) => `${JSON.stringify(name).replaceAll('"', '""')}\n`).join(''),
+    classes.length,
+  );
+  const fields = {
+    bytes: new Uint8Array(lengthOf(names, labels) + 4 * starts.length),
+    starts: new Int32Array(starts.length),
+  };
   const { bytes } = fields;
   for (let row = 0, to = 0; row + 1 < starts.length; row++) {
     const [first, end] = [starts[row], starts[row + 1]];

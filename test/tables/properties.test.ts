@@ -99,7 +99,11 @@ it('reads the same on any number of threads', async () => {
 });
 
 it('decodes Parquet to the same columns, or the same message, on any number of threads', async () => {
-  const column = (name: string, cell: (row: number) => unknown, type?: any) => ({ name, type, data: Array.from({ length: 30_000 }, (_, row) => cell(row)) });
+  const column = (name: string, cell: (row: number) => unknown, type?: any) => ({
+    name,
+    type,
+    data: Array.from({ length: 30_000 }, (_, row) => cell(row)),
+  });
   const columnData = [
     column('note', (row) => (row % 5 ? `${row} ${'x'.repeat(800)}` : null), 'STRING'),
     column('id', (row) => 2n ** 60n + BigInt(row), 'INT64'),
@@ -108,24 +112,41 @@ it('decodes Parquet to the same columns, or the same message, on any number of t
   ];
   await zstd.isLoaded;
   const compressors = { ZSTD: (bytes: Uint8Array) => zstd.compress(bytes, 1) };
-  const bytes = Buffer.from(parquetWriteBuffer({ columnData, rowGroupSize: [10, 7000], pageSize: 50_000, codec: 'ZSTD', compressors }));
+  const bytes = Buffer.from(
+    parquetWriteBuffer({ columnData, rowGroupSize: [10, 7000], pageSize: 50_000, codec: 'ZSTD', compressors }),
+  );
   const late = bytes.lastIndexOf('28b52ffd', undefined, 'hex');
   const folder = scratch({ 'good.parquet': bytes, 'bad.parquet': Buffer.from(bytes).fill(0, late, late + 4) });
   const threadScript = path.join(root, 'dist/table-thread.js');
-  const read = async (name: string, threads: number) => JSON.stringify(await textsOf(path.join(folder, name), { threads, threadScript }));
-  const expected = JSON.stringify(Object.fromEntries(columnData.map(({ name, data }) => [name, data.map((cell) => `${cell ?? ''}`)])));
-  expect([(await read('good.parquet', 1)) === expected, (await read('good.parquet', 3)) === expected]).toEqual([true, true]);
+  const read = async (name: string, threads: number) =>
+    JSON.stringify(await textsOf(path.join(folder, name), { threads, threadScript }));
+  const expected = JSON.stringify(
+    Object.fromEntries(columnData.map(({ name, data }) => [name, data.map((cell) => `${cell ?? ''}`)])),
+  );
+  expect([(await read('good.parquet', 1)) === expected, (await read('good.parquet', 3)) === expected]).toEqual([
+    true,
+    true,
+  ]);
   const problem = await problemOf(read('bad.parquet', 3));
   expect([problem.code, problem]).toEqual(['damaged-file', await problemOf(read('bad.parquet', 1))]);
 });
 
 it.each([
-  [{ parquet: fixture('codecs/polars-zstd.parquet') }, { fields: [0], rowStart: 0, rowEnd: 2 }, [[Float64Array.of(0, 0.125)]]],
-  [{ delimited: { delimiter: ',', decimalMark: '.', columns: ['a', 'b'], derived: [], numbers: [1] } }, Buffer.from('1,2\n'), { numbers: [Float64Array.of(2)] }],
+  [
+    { parquet: fixture('codecs/polars-zstd.parquet') },
+    { fields: [0], rowStart: 0, rowEnd: 2 },
+    [[Float64Array.of(0, 0.125)]],
+  ],
+  [
+    { delimited: { delimiter: ',', decimalMark: '.', columns: ['a', 'b'], derived: [], numbers: [1] } },
+    Buffer.from('1,2\n'),
+    { numbers: [Float64Array.of(2)] },
+  ],
 ])('has another thread do a job, and not this one in its place', async (task, input, expected) => {
   const settings = { threads: 2, threadScript: path.join(root, 'dist/table-thread.js'), progress() {} };
   const results = [];
-  for await (const [, result] of inOrder([{ input }], () => 'here', { task, threads: 2, queue: 1 }, settings)) results.push(result);
+  for await (const [, result] of inOrder([{ input }], () => 'here', { task, threads: 2, queue: 1 }, settings))
+    results.push(result);
   expect(results).toMatchObject([expected]);
 });
 

@@ -8,7 +8,6 @@ import { findNewColumns, readNewRows } from '../../inputs/read-new-rows.js';
 import { parseOptions } from '../parse-options.js';
 import { firstDraw, groupColumns, groupRoles, scoreRoles, unseenGroups } from '../shared/new-rows.js';
 import {
-  type BatchedTask,
   besideInput,
   flatSets,
   inBatches,
@@ -16,7 +15,7 @@ import {
   type Predictor,
   setColumns,
 } from '../shared/predicted.js';
-import { chooseMethod } from '../shared/prediction.js';
+import { chooseMethod, type PredictionTask } from '../shared/prediction.js';
 import { readCalibrated, sortCases } from './batch.js';
 import { options as deferOptions } from './options.js';
 
@@ -24,7 +23,7 @@ const actedOn = (acted: number, rows: number) =>
   info('acted-on', `Act on ${count(acted)} of ${plural(rows, 'case')}. The decisions hold for this batch as a whole.`);
 
 /** Decides new rows against the report's calibration rows. A case that is acted on has its top label for a set. */
-export async function predictDeferral(task: BatchedTask): Promise<Predictor> {
+export async function predictDeferral(task: PredictionTask): Promise<Predictor> {
   const method = chooseMethod({ ...task, options: { method: task.options.method ?? 'stratcp' } }, ['stratcp']);
   const options = parseOptions(deferOptions, task.report.options);
   const calibrated = await readCalibrated(await task.recordedInputs(), options);

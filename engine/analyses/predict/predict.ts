@@ -8,7 +8,6 @@ import { cautions } from '../shared/advice/cautions.js';
 import { calibrationOf, methodNames } from '../shared/calibration.js';
 import { firstDraw, intervalReader, readSetRows, setNeeds } from '../shared/new-rows.js';
 import {
-  type BatchedTask,
   besideInput,
   flatSets,
   inBatches,
@@ -16,7 +15,7 @@ import {
   type Predictor,
   setColumns,
 } from '../shared/predicted.js';
-import { chooseMethod } from '../shared/prediction.js';
+import { chooseMethod, type PredictionTask } from '../shared/prediction.js';
 
 /** "low to high", for a set of ordered classes. */
 function rangeOf(set: number[], order: number[], classes: string[]): string {
@@ -27,7 +26,7 @@ function rangeOf(set: number[], order: number[], classes: string[]): string {
 async function* predictSets(
   calibration: SetCalibration,
   method: string,
-  task: BatchedTask,
+  task: PredictionTask,
 ): AsyncGenerator<PredictedBatch> {
   const { classes, score } = calibration;
   const needs = await setNeeds(calibration, method, task);
@@ -57,7 +56,7 @@ const emptyIntervals = (rows: number) =>
 async function* predictIntervals(
   calibration: IntervalCalibration,
   method: string,
-  task: BatchedTask,
+  task: PredictionTask,
 ): AsyncGenerator<PredictedBatch> {
   const { needs, read } = await intervalReader(calibration, method, task);
   for await (const inputs of inBatches(task, needs, 0)) {
@@ -73,7 +72,7 @@ async function* predictIntervals(
   }
 }
 
-export function predictCalibrated(task: BatchedTask): Predictor {
+export function predictCalibrated(task: PredictionTask): Predictor {
   const calibration = calibrationOf(task.report);
   const method = chooseMethod(task, methodNames(calibration));
   const warnings = cautions(task.report, calibration, method);

@@ -33,11 +33,6 @@ export interface Predictor {
   batches: AsyncIterable<PredictedBatch>;
 }
 
-export interface BatchedTask extends PredictionTask {
-  /** One of the new rows' tables in batches of `size` rows, each of which holds only what `request` reads. */
-  batchesOf: (table: Table, request: ColumnRequest, size: number) => AsyncGenerator<Table>;
-}
-
 /** What the new rows are read from. */
 export interface Needs {
   request: ColumnRequest;
@@ -64,7 +59,7 @@ function keptColumns(table: Table, dropped: string[]): string[] {
 }
 
 /** The new rows in order, each batch as the inputs of a file of its own. `width` is about how many numbers a row has. */
-export async function* inBatches(task: BatchedTask, needs: Needs, width: number): AsyncGenerator<Inputs> {
+export async function* inBatches(task: PredictionTask, needs: Needs, width: number): AsyncGenerator<Inputs> {
   const { matrixFile } = needs;
   const table = await task.inputs.main();
   const size = Math.min(MOST_ROWS, Math.ceil(MOST_CELLS / (width + table.columns.length)));

@@ -4,7 +4,7 @@ import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import type { Report } from '../../report/report.js';
-import type { Inputs } from '../../tables/table.js';
+import type { ColumnRequest, Inputs, Table } from '../../tables/table.js';
 import { about, columnOption, group, predictionRoles } from '../options.js';
 
 /** The roles are those of the report unless they are set. */
@@ -22,6 +22,8 @@ export interface PredictionTask {
   options: z.output<typeof predictOptions>;
   /** The new rows. */
   inputs: Inputs;
+  /** One of their tables in batches of `size` rows, each of which holds only what `request` reads. */
+  batchesOf: (table: Table, request: ColumnRequest, size: number) => AsyncGenerator<Table>;
   /** The files that the report was made from, once their hashes have been checked. */
   recordedInputs: () => Promise<Inputs>;
 }
