@@ -1,8 +1,9 @@
 // The packaged extension, installed in a real editor and clicked through.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, it } from 'vitest';
 import { violations } from '../support/accessibility.mjs';
-import { describeWith } from '../support/needs.js';
+import { describeWith, root } from '../support/needs.js';
 import { fairset, sample, scratch } from '../support/run.js';
 import { REPORT, useEditor } from './suite.js';
 
@@ -24,6 +25,8 @@ describeWith(['editor'], 'the dashboard', () => {
           .replace(/p_(\w+)/g, '$1 (conf)'),
       ),
       'broken.csv': [grouped(header), ...rows.with(39, rows[39].replace(/[^,]*$/, 'oops'))].join('\n'),
+      'pictured.csv': [`${grouped(header)},photo`, ...rows.map((row) => `${row},icon.png`)].join('\n'),
+      'icon.png': readFileSync(path.join(root, 'media/icon.png')),
       'insurance.csv': readFileSync(sample('insurance.csv')),
     }),
     // Nothing here needs trust, so it all runs without.
@@ -102,6 +105,7 @@ describeWith(['editor'], 'the dashboard', () => {
     await enter('α', '1.5');
     await expect.poll(() => editor.frame.locator('.note.error').textContent()).toContain('1.5');
     expect(await editor.frame.locator('.chart').count()).toBe(0);
+    await enter('α', 'a tenth');
     await editor.frame.locator('.note.error .link').click();
     await editor.frame.locator('[data-key="alpha"]:focus-within').waitFor();
     await enter('α', '');
@@ -252,6 +256,35 @@ describeWith(['editor'], 'the dashboard', () => {
     await editor.frame.getByLabel('Role of group').selectOption('–');
     await press('Use these roles');
     await editor.answers(JSON.parse(fairset(['audit', at('grouped.csv'), '--group', '', '--json']).stdout));
+  });
+
+  it('lists the cases of a click, beside another method’s, with their pictures and their lines', async () => {
+    await audit('pictured.csv');
+    const { frame } = editor;
+    const { tables } = reportOf('audit pictured.csv');
+    const cases = frame.getByRole('complementary', { name: 'Cases' });
+    const status = () => cases.getByRole('status').textContent();
+    const cell = tables.cells.rows.find((row) => row.method === 'marginal' && row.n > 100);
+    await editor.unfold(REPORT);
+    const cells = frame.getByRole('table', { name: tables.cells.title, exact: true });
+    await cells.locator('tr', { hasText: cell.group }).getByRole('button', { name: cell.class }).first().click();
+    await expect.poll(status).toMatch(new RegExp(`^${cell.n} of .* marginal misses ${Math.round(cell.n * (1 - cell.coverage.value))} `));
+    expect(await cases.locator('tbody tr').first().textContent()).toContain('missed');
+    await expect.poll(() => cases.locator('img').first().evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+    expect(await violations(frame)).toEqual([]);
+
+    const point = frame.locator('.chart .scatterlayer .point').first();
+    await point.scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await point.boundingBox();
+    await editor.page.mouse.click(x + width / 2, y + height / 2);
+    await expect.poll(status).not.toMatch(new RegExp(`^${cell.n} of`));
+    await cases.getByLabel('Beside').selectOption('equal-size');
+    await expect.poll(status).toMatch(/With equal-size, \d+ sets change/);
+    await cases.getByRole('button', { name: 'id', exact: true }).click();
+    await cases.locator('[aria-sort="ascending"]').waitFor();
+    const line = await cases.locator('tbody th').first().textContent();
+    await cases.locator('tbody th button').first().click();
+    await editor.page.getByText(`Ln ${line.replace(',', '')}, Col`).waitFor();
   });
 
   it('leads to a bad cell, and counts its unsaved correction', async () => {
