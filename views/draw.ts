@@ -5,7 +5,7 @@ import type { Report } from '../engine/report/report.js';
 import type { Chart, Clicked } from './charts/chart.js';
 import { caption, chartElement } from './dom/figure.js';
 import { type Child, fill, h } from './dom/h.js';
-import { caseLister, type Host, type Scene } from './dom/host.js';
+import { drillOf, type Host, type Scene } from './dom/host.js';
 import { canvasOf, isNear, onThemeChange, Plots, whenNear } from './dom/plots.js';
 import styles from './dom/styles.css';
 import { saveTableButton, tableElement } from './dom/table.js';
@@ -88,9 +88,9 @@ class Sheet implements Scene {
     return this.#plots.paint();
   }
 
-  #click({ picks, table }: Chart, { name, keys }: Clicked): void {
-    if (picks) this.#remember(`selector ${picks}`, name);
-    else caseLister(table, this.host)?.(keys);
+  #click(chart: Chart, { name, keys }: Clicked): void {
+    if (chart.picks) this.#remember(`selector ${chart.picks}`, name);
+    else drillOf(chart, this.host)?.go(keys);
   }
 
   /** Paper cannot be unfolded, so every fold is open on it. */
@@ -143,14 +143,9 @@ class Sheet implements Scene {
         return chartElement(section, this.#plots.elementFor(key, section), this.#key(section.title), this);
       }
       case 'table': {
-        const { table, marked } = section;
+        const { table } = section;
         const head = caption(table.title, saveTableButton(table, table.title, this));
-        return h(
-          'figure',
-          { class: 'listing' },
-          head,
-          tableElement(table, this.#key(`table ${table.title}`), this, marked),
-        );
+        return h('figure', { class: 'listing' }, head, tableElement(section, this.#key(`table ${table.title}`), this));
       }
       case 'side-by-side':
         return h('div', { class: 'side-by-side' }, ...this.#drawAll(section.sections));

@@ -1,4 +1,5 @@
 // What every report shows, around its analysis's own view.
+import type { Finding } from '../engine/core/finding.js';
 import { plural } from '../engine/core/words.js';
 import { answerOf, type Report } from '../engine/report/report.js';
 import { h } from './dom/h.js';
@@ -72,21 +73,24 @@ function provenance({ inputs, options }: Report): Sections {
   ];
 }
 
+const findingNote = ({ text, level }: Finding) => note(text, level);
+
 /** The answer, the gravest warnings and the main charts, then everything else folded. */
 export async function reportSections(report: Report): Promise<Sections> {
   const { findings, guarantees = [], inputs, options, tables } = report;
   const { headline, evidence, action, cost } = answerOf(report);
-  const notesOf = (wanted: string) =>
-    findings.filter(({ level }) => level === wanted).map(({ text, level }) => note(text, level));
-  const [warnings, notes] = [[...notesOf('error'), ...notesOf('warning')], notesOf('info')];
-  const more = warnings.splice(OPEN_WARNINGS);
+  const at = (wanted: string) => findings.filter(({ level }) => level === wanted);
+  const [warnings, notes] = [[...at('error'), ...at('warning')], at('info').map(findingNote)];
+  const isSaid = ({ text }: Finding) => evidence.some((line) => text.startsWith(line) || line.includes(text));
+  const open = warnings.filter((finding) => !isSaid(finding)).slice(0, OPEN_WARNINGS);
+  const more = warnings.filter((finding) => !open.includes(finding)).map(findingNote);
   const everyTable = () => Object.values(tables).map((shown) => table(only(shown, ...Object.keys(shown.columns))));
   return [
     note(headline, 'lead'),
     list(evidence),
     action !== undefined && note([action, cost].filter(Boolean).join('\n'), 'advice'),
-    ...warnings,
-    more.length > 0 && folded(plural(more.length, 'more warning'), () => more),
+    ...open.map(findingNote),
+    more.length > 0 && folded(plural(more.length, open.length > 0 ? 'more warning' : 'warning'), () => more),
     ...foldedAfterMain(await ownSections(report)),
     notes.length > 0 && chapter(plural(notes.length, 'note'), () => notes),
     guarantees.length > 0 &&

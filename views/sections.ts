@@ -1,6 +1,6 @@
 // What a view is made of. A view describes; dom/ draws.
 import type { Report, ReportTable, Row } from '../engine/report/report.js';
-import type { Chart } from './charts/chart.js';
+import type { Chart, Opens } from './charts/chart.js';
 import type { Host } from './dom/host.js';
 
 export interface Choice {
@@ -15,7 +15,7 @@ export type Section =
   | { kind: 'note'; text: string; tone: Tone }
   | { kind: 'list'; items: string[] }
   | { kind: 'verbatim'; title: string; text: string }
-  | { kind: 'table'; table: ReportTable; marked?: (row: Row) => string | false }
+  | { kind: 'table'; table: ReportTable; marked?: (row: Row) => string | false; opens?: Opens }
   | { kind: 'side-by-side'; sections: Sections }
   | { kind: 'folded'; title: string; sections: () => Sections; rank?: 'chapter' | 'appendix' }
   | { kind: 'selector'; label: string; choices: Choice[]; initial?: string; sections: (value: string) => Sections }
@@ -45,10 +45,14 @@ export const list = (items: string[]): Section | false => items.length > 0 && { 
 export const verbatim = (title: string, text: string): Section => ({ kind: 'verbatim', title, text });
 
 /** A sortable table, less its `detail` columns. `marked` gives the rows that stand out a badge, such as "recommended". */
-export function table(shown: ReportTable | undefined, marked?: (row: Row) => string | false): Section | undefined {
+export function table(
+  shown: ReportTable | undefined,
+  marked?: (row: Row) => string | false,
+  opens?: Opens,
+): Section | undefined {
   if (!shown?.rows.length) return undefined;
   const columns = Object.fromEntries(Object.entries(shown.columns).filter(([, { detail }]) => !detail));
-  return { kind: 'table', table: { ...shown, columns }, marked };
+  return { kind: 'table', table: { ...shown, columns }, marked, opens };
 }
 
 /** In columns where there is room, else one under the other. */

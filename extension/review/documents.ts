@@ -27,6 +27,7 @@ type Soon<Value> = Value | Promise<Value>;
 export interface Reviewer {
   /** Those of the files that `export` can write. */
   endings: string[];
+  writesCards?: boolean;
   /** The folder above which no policy is looked for. */
   projectOf(uri: vscode.Uri): vscode.Uri;
   open(file: FileText): Soon<Report>;

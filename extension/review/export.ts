@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../engine/report/report.js';
+import { isReview } from '../../engine/report/review.js';
 import { askWhereToSave, nameOf } from '../files.js';
 import { plain } from '../workbench.js';
 import { askMethod, calibratedMethods, type ExportChoices, type Exported, type Reviewer } from './documents.js';
@@ -8,7 +9,7 @@ type Details = Omit<ExportChoices, 'ending'> | undefined;
 
 interface Format extends vscode.QuickPickItem {
   ending: string;
-  suits?: (report: Report) => boolean;
+  suits?: (report: Report, reviewer: Reviewer) => boolean;
   /** Asks what else it needs. */
   ask?: (report: Report) => Promise<Details>;
 }
@@ -53,6 +54,13 @@ const isCalibrated = (report: Report) => calibratedMethods(report).length > 0;
 const FORMATS: Format[] = [
   { ending: 'html', label: 'Web page', description: 'One HTML file with the charts, which works offline and prints' },
   { ending: 'md', label: 'Markdown', description: 'For a pull request or a wiki' },
+  {
+    ending: 'html',
+    label: 'Model card',
+    description: 'The data, the promise, who is served worse, and the limits',
+    suits: (report, { writesCards }) => writesCards === true && !isReview(report),
+    ask: () => Promise.resolve({ card: true }),
+  },
   { ending: 'svg', label: 'A chart as SVG', ask: askChart },
   { ending: 'tex', label: 'A table as LaTeX', ask: askTable },
   { ending: 'csv', label: 'A table as CSV', ask: askTable },
@@ -70,11 +78,15 @@ const FORMATS: Format[] = [
 /** Asks for a format and a place, and saves there. `stem` starts the name that is offered. */
 export async function exportReport(reviewer: Reviewer, exported: Exported, stem: string): Promise<void> {
   const { report, sources } = exported;
-  const offered = FORMATS.filter(({ ending, suits }) => reviewer.endings.includes(ending) && (suits?.(report) ?? true));
+  const offered = FORMATS.filter(
+    ({ ending, suits }) => reviewer.endings.includes(ending) && (suits?.(report, reviewer) ?? true),
+  );
   const format = await vscode.window.showQuickPick(offered, { title: 'Export' });
   const details: Details = format?.ask ? await format.ask(report) : {};
   if (!format || !details) return;
-  const name = [stem, details.table ?? details.chart ?? details.method, format.ending].filter(Boolean).join('.');
+  const name = [stem, details.table ?? details.chart ?? details.method, details.card && 'card', format.ending]
+    .filter(Boolean)
+    .join('.');
   const target = await askWhereToSave(name, sources[0]);
   if (!target) return;
   await reviewer.export(exported, target, { ...details, ending: format.ending });

@@ -63,7 +63,8 @@ function workerReviewer(services: Services): Reviewer {
   const source = (file: FileText) => onDisk(services, file);
   const textOf = ({ name, text }: FileText) => ({ name, text });
   return {
-    endings: ['html', 'md', 'svg', 'csv', 'py', 'mjs', 'sql'],
+    endings: ['html', 'md', 'svg', 'tex', 'csv', 'py', 'mjs', 'sql'],
+    writesCards: true,
     canRun: ({ scheme }) => scheme === 'file',
     projectOf: (uri) =>
       uri.scheme === 'file'

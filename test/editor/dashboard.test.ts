@@ -26,6 +26,7 @@ describeWith(['editor'], 'the dashboard', () => {
       ),
       'broken.csv': [grouped(header), ...rows.with(39, rows[39].replace(/[^,]*$/, 'oops'))].join('\n'),
       'pictured.csv': [`${grouped(header)},photo`, ...rows.map((row) => `${row},icon.png`)].join('\n'),
+      'rival.csv': [grouped(header), ...rows.map((row) => row.replace(/,([^,]+),([^,]+)$/, ',$2,$1'))].join('\n'),
       'icon.png': readFileSync(path.join(root, 'media/icon.png')),
       'insurance.csv': readFileSync(sample('insurance.csv')),
     }),
@@ -268,9 +269,18 @@ describeWith(['editor'], 'the dashboard', () => {
     await editor.unfold(REPORT);
     const cells = frame.getByRole('table', { name: tables.cells.title, exact: true });
     await cells.locator('tr', { hasText: cell.group }).getByRole('button', { name: cell.class }).first().click();
-    await expect.poll(status).toMatch(new RegExp(`^${cell.n} of .* marginal misses ${Math.round(cell.n * (1 - cell.coverage.value))} `));
+    await expect
+      .poll(status)
+      .toMatch(new RegExp(`^${cell.n} of .* marginal misses ${Math.round(cell.n * (1 - cell.coverage.value))} `));
     expect(await cases.locator('tbody tr').first().textContent()).toContain('missed');
-    await expect.poll(() => cases.locator('img').first().evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+    await expect
+      .poll(() =>
+        cases
+          .locator('img')
+          .first()
+          .evaluate((image) => image.naturalWidth),
+      )
+      .toBeGreaterThan(0);
     expect(await violations(frame)).toEqual([]);
 
     const point = frame.locator('.chart .scatterlayer .point').first();
@@ -326,6 +336,43 @@ describeWith(['editor'], 'the dashboard', () => {
     await shows('is 2,500 one number or several?');
     await enter('Rows in hand', '2,500; 300');
     await editor.answers(reportOf('plan --tolerance 0.03 --rows 2500,300'));
+  });
+
+  it('compares the models that are selected in the Explorer', async () => {
+    await editor.closeAll();
+    const item = (name: string) => editor.page.getByRole('treeitem', { name, exact: true });
+    await item('grouped.csv').click();
+    await item('rival.csv').click({ modifiers: ['Control'] });
+    await item('rival.csv').click({ button: 'right' });
+    await editor.chooseFromMenu('Compare Models');
+    await find(REPORT);
+    await editor.answers(reportOf('compare grouped.csv rival.csv'));
+  });
+
+  it('opens the audit of a column that is clicked in a scan', async () => {
+    await editor.closeAll();
+    await editor.openFile('hours.csv');
+    await editor.runCommand('Fairset: Scan Columns for Gaps');
+    await (await find(REPORT)).getByRole('table').getByRole('button', { name: 'smsa', exact: true }).first().click();
+    await editor.tab(/Audit: hours/).waitFor();
+    await find('The methods');
+    await editor.answers(reportOf('audit hours.csv --group smsa'));
+  });
+
+  it('asks for a method to predict with when none is recommended, and exports a saved report’s table', async () => {
+    await editor.closeAll();
+    printed('audit insurance.csv --group ethnicity --methods marginal --out none.fairset.json');
+    await editor.openFile('none.fairset.json');
+    await find(REPORT);
+    await press('Predict');
+    await editor.page.getByPlaceholder('recommends none').waitFor();
+    await editor.page.keyboard.press('Escape');
+    await press('Export');
+    await editor.choose('A table as LaTeX');
+    await editor.choose('Groups');
+    await editor.acceptPath(/none\.groups\.tex$/);
+    printed('export none.fairset.json --table groups --out same.tex');
+    expect(await editor.saved('none.groups.tex')).toBe(await editor.saved('same.tex'));
   });
 
   it('follows the walkthrough with other tables open, and offers the workspace for a sample’s chart', async () => {

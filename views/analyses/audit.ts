@@ -151,7 +151,7 @@ function byClass(report: Report): Sections {
   ];
 }
 
-function why({ tables: { decomposition, methods } }: Report): Sections {
+function why({ tables: { decomposition, methods }, options }: Report): Sections {
   const gap = gapNote('The size gap is', where(methods, { method: 'marginal' }).rows[0]?.sizeGap);
   return [
     heading('Why the sizes differ'),
@@ -159,7 +159,7 @@ function why({ tables: { decomposition, methods } }: Report): Sections {
       sideBySide(
         waterfall(decomposition, {
           title: decomposition.title,
-          note: gap,
+          note: `${gap} It is split here with the labels in K = ${Number(options.clusters)} clusters.`,
           by: 'part',
           value: 'signed',
           total: 'Whole difference',

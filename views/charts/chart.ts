@@ -37,7 +37,14 @@ export interface LegendEntry {
   look?: Look;
 }
 
+/** The analysis that a click on a row opens, where the data are at hand, and the options that it gets. */
+export interface Opens {
+  analysis: string;
+  options: (keys: Row) => Record<string, unknown>;
+}
+
 export interface ChartOptions {
+  opens?: Opens;
   title: string;
   /** How to read it, in a line. */
   note?: string;
@@ -58,9 +65,9 @@ export interface Chart extends ChartOptions {
 }
 
 export function chart(
-  { title, note, picks }: ChartOptions,
+  { title, note, picks, opens }: ChartOptions,
   parts: Pick<Chart, 'table' | 'height' | 'leastWidth' | 'legend' | 'figure'>,
   caveat?: string,
 ): Chart {
-  return { kind: 'chart', title, picks, note: [note, caveat].filter(Boolean).join(' '), ...parts };
+  return { kind: 'chart', title, picks, opens, note: [note, caveat].filter(Boolean).join(' '), ...parts };
 }

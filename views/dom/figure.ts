@@ -1,7 +1,7 @@
 import type { Chart, LegendEntry } from '../charts/chart.js';
 import { chartToSvg } from '../svg/svg.js';
 import { type Child, h } from './h.js';
-import { caseLister, fileName, type Scene } from './host.js';
+import { drillOf, fileName, type Scene } from './host.js';
 import { saveTableButton, swatch, tableElement } from './table.js';
 
 export const caption = (title: string, ...tools: Child[]) =>
@@ -43,7 +43,7 @@ export function chartElement(chart: Chart, plot: HTMLElement, key: string, scene
   const state = { 'aria-expanded': String(withTable), 'aria-label': `Table of ${chart.title}`, 'data-key': key };
   return h(
     'figure',
-    { class: chart.picks || caseLister(chart.table, scene.host) ? 'chart pickable' : 'chart' },
+    { class: chart.picks || drillOf(chart, scene.host) ? 'chart pickable' : 'chart' },
     caption(
       chart.title,
       h('button', { class: 'tool', ...state, click: toggle }, 'Table'),
@@ -56,7 +56,7 @@ export function chartElement(chart: Chart, plot: HTMLElement, key: string, scene
       'div',
       {},
       h('div', { class: 'scroller', tabindex: chart.leastWidth && 0 }, plot),
-      withTable && tableElement(chart.table, `${key} table`, scene),
+      withTable && tableElement(chart, `${key} table`, scene),
     ),
   );
 }

@@ -1,6 +1,7 @@
 import type { Mention } from '../../engine/core/mention.js';
 import type { ViewFile } from '../../engine/core/messages.js';
 import type { Report, ReportTable, Row } from '../../engine/report/report.js';
+import type { Opens } from '../charts/chart.js';
 
 /** What the place that shows a view can do for it. A button that needs what is missing is not drawn. */
 export interface Host {
@@ -31,8 +32,15 @@ export interface Scene {
 /** A table whose rows have only these keys is about the test rows, in parts that can be listed. */
 const CASE_KEYS = ['method', 'group', 'class', 'size', 'tenth', 'search', 'trait'];
 
-export const caseLister = ({ keys }: ReportTable, { showCases }: Host): Host['showCases'] =>
-  keys.length > 0 && keys.every((key) => CASE_KEYS.includes(key)) ? showCases : undefined;
+/** What a click on a row of a table, or on its point in a chart, leads to here. */
+export function drillOf({ table, opens }: { table: ReportTable; opens?: Opens }, { rerun, showCases }: Host) {
+  if (opens)
+    return (
+      rerun && { help: `Open its ${opens.analysis}.`, go: (keys: Row) => rerun(opens.options(keys), opens.analysis) }
+    );
+  const hasCases = table.keys.length > 0 && table.keys.every((key) => CASE_KEYS.includes(key));
+  return hasCases && showCases ? { help: 'See these cases.', go: showCases } : undefined;
+}
 
 export function fileName(title: string, extension: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['fairset'];

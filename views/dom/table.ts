@@ -2,16 +2,22 @@ import { isReal } from '../../engine/core/estimate.js';
 import { count } from '../../engine/core/words.js';
 import { cellParts } from '../../engine/report/format.js';
 import { type Cell, type Column, estimateOf, type ReportTable, type Row } from '../../engine/report/report.js';
-import type { LegendEntry } from '../charts/chart.js';
+import type { LegendEntry, Opens } from '../charts/chart.js';
 import { methodLook } from '../palette.js';
 import { alikeMethods, keysOf, nameOf, valueOf } from '../rows.js';
 import { type Child, fill, h } from './h.js';
-import { caseLister, fileName, type Scene } from './host.js';
+import { drillOf, fileName, type Scene } from './host.js';
 
 const FIRST_ROWS = 15;
 const MORE_ROWS = 500;
 const FLOOR_HELP =
   'The noise floor: what chance alone gives. For a gap, chance exceeds it one time in twenty; for a flip rate, it is the same figure between identical runs.';
+
+interface Listed {
+  table: ReportTable;
+  marked?: (row: Row) => string | false;
+  opens?: Opens;
+}
 
 interface TableState {
   sort?: { column: string; direction: 1 | -1 };
@@ -58,14 +64,15 @@ export function saveTableButton(table: ReportTable, title: string, { host }: Sce
 }
 
 /** A sortable table that shows its first rows, and more on request. `key` names it across redraws. */
-export function tableElement(whole: ReportTable, key: string, scene: Scene, marked?: (row: Row) => string | false) {
+export function tableElement(listed: Listed, key: string, scene: Scene) {
+  const { table: whole, marked } = listed;
   const state = (scene.memory.get(key) ?? { shown: FIRST_ROWS }) as TableState;
   scene.memory.set(key, state);
   const alike = new Map(alikeMethods(whole).map(([first, ...others]) => [first, others]));
   const repeated = new Set([...alike.values()].flat());
   const table = { ...whole, rows: whole.rows.filter(({ method }) => !repeated.has(nameOf(method))) };
   const columns = Object.entries(table.columns);
-  const listCases = caseLister(table, scene.host);
+  const drill = drillOf(listed, scene.host);
   const grid = h('table', { 'aria-label': table.title });
   const more = h('div');
   // A tooltip needs a mouse, so the keyboard gets the same words here.
@@ -92,11 +99,11 @@ export function tableElement(whole: ReportTable, key: string, scene: Scene, mark
       const look = (name === 'method' || name === 'arm') && methodLook(nameOf(own[name]));
       const badge = first && (own === row || name === 'method') && marked?.(own);
       const content = cellContent(own[name], name, table.columns[name]);
-      const click = () => listCases?.(keysOf(table, own));
-      const leads = listCases && name === table.keys.at(-1);
+      const click = () => drill?.go(keysOf(table, own));
+      const leads = drill && name === table.keys.at(-1);
       return [
         look && swatch({ mark: 'point', look }),
-        ...(leads ? [h('button', { class: 'drill', title: 'See these cases.', click }, ...content)] : content),
+        ...(leads ? [h('button', { class: 'drill', title: drill.help, click }, ...content)] : content),
         badge && h('span', { class: 'badge' }, badge),
       ];
     };

@@ -8,6 +8,8 @@ import { groupingOf } from '../../stats/by-group.js';
 import type { Result } from '../../report/report.js';
 import { readSets } from '../../inputs/read-sets.js';
 import type { Inputs } from '../../tables/table.js';
+import type { Context } from '../analysis.js';
+import { writtenSets } from '../cases.js';
 import { groupFindings } from '../group-findings.js';
 import { choose } from '../shared/advice/choose.js';
 import { answerFields } from '../shared/advice/recommend.js';
@@ -16,12 +18,12 @@ import { verdictOn } from '../shared/advice/verdict.js';
 import { SETS } from '../shared/advice/words.js';
 import type { AuditOptions } from './options.js';
 import { cellTable, classTables } from './class-tables.js';
-import { groupTables, methodsTable } from './method-tables.js';
+import { groupTables, methodsTable, placesBySize } from './method-tables.js';
 
 const METHOD = 'given';
 
 /** The audit of sets that another tool made, or of tallies of them. Nothing is calibrated, so every row that is not set aside is a test row. */
-export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Promise<Result> {
+export async function auditGivenSets(inputs: Inputs, options: AuditOptions, context: Context): Promise<Result> {
   const { alpha, seed, minGroup } = options;
   const read = await readSets(inputs, options, [], { weight: true });
   const { table, groups, parts, labels, classes, sizes, covered, roles, findings } = read;
@@ -45,6 +47,11 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions): Pro
     labels: pick(labels, rows),
   };
   const sets = judge({ name: METHOD, counts, ...measure(counts, grouping, options) }, { covers: 'overall' }, test);
+  if (roles.sets && !read.counts) {
+    const [membersAt, subgroups] = [writtenSets(table, roles.sets, rows), { size: () => placesBySize(counts.sizes) }];
+    const methods = [{ name: METHOD, ...counts, membersAt, subgroups }];
+    context.offerCases?.({ read, truth: { codes: labels, levels: classes }, test: rows, methods });
+  }
   const [byClass, byCell] = [classTables([sets], test), cellTable([sets], test)];
   const verdict = verdictOn(sets, test, { cells: { name: METHOD, standings: byCell.standings.get(METHOD) ?? [] } });
   const { method } = choose([sets], sets, { alpha, evens: 'size' }, () => []);

@@ -8,6 +8,7 @@ import { sizeColumn } from '../../report/columns.js';
 import type { Result } from '../../report/report.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
+import { setsOf } from '../cases.js';
 import { groupFindings } from '../group-findings.js';
 import { advise } from '../shared/advice/advise.js';
 import { type Aim, choose } from '../shared/advice/choose.js';
@@ -24,7 +25,7 @@ import { cellTable, classTables } from './class-tables.js';
 import { decompositionTable } from './decomposition-table.js';
 import { levelTable } from './level-table.js';
 import { methodFindings } from './method-findings.js';
-import { groupTables, methodsTable } from './method-tables.js';
+import { groupTables, methodsTable, placesBySize } from './method-tables.js';
 import { type AuditOptions, DEFAULT_METHODS } from './options.js';
 import { alphaTable, frontierStrengths, frontierTable, repeatSplits } from './sweep-tables.js';
 
@@ -76,6 +77,17 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const audited = judged.slice(0, methods.length);
   const marginal = named('marginal')!;
   const lead = methods.includes('marginal') ? marginal : audited[0];
+
+  context.offerCases?.({
+    read: predictions,
+    truth: { codes: predictions.labels, levels: classes },
+    test: experiment.test.index,
+    methods: methods.map((name, i) => {
+      const { covered, sizes } = all[i].counts;
+      const membersAt = setsOf(experiment, fits[i], classes);
+      return { name, covered, sizes, membersAt, subgroups: { size: () => placesBySize(sizes) } };
+    }),
+  });
 
   const byClass = classTables(audited, test);
   const byCell = cellTable(audited, test);

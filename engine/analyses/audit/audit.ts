@@ -18,6 +18,6 @@ export default defineAnalysis({
   options,
   async run(inputs, { sets, count, ...options }, context) {
     if (sets === undefined && !count) return auditMethods(inputs, options, context);
-    return (await import('./audit-given.js')).auditGivenSets(inputs, { ...options, sets, count });
+    return (await import('./audit-given.js')).auditGivenSets(inputs, { ...options, sets, count }, context);
   },
 });

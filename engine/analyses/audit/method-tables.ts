@@ -4,7 +4,7 @@ import type { Estimate } from '../../core/estimate.js';
 import { listOf } from '../../core/words.js';
 import { besideLuck, luckByCode } from '../../conformal/luck.js';
 import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
-import { sum } from '../../stats/arrays.js';
+import { positionsByCode, sum } from '../../stats/arrays.js';
 import { massOf, rateEstimate, summariseByGroup, wilson } from '../../stats/summary.js';
 import {
   column,
@@ -90,12 +90,19 @@ function binName(bin: number): string {
 
 const BIN_OF_SIZE = Uint8Array.from({ length: 202 }, (_, size) => SIZE_BINS.findIndex((end) => size <= end));
 
+const binOf = (size: number) => BIN_OF_SIZE[Math.min(size, BIN_OF_SIZE.length - 1)];
+
+/** The positions of the test rows in each bin that has any. */
+export function placesBySize(sizes: SetSizes): Map<string, Int32Array> {
+  const bins = positionsByCode(sizes.map(binOf), SIZE_BINS.length);
+  return new Map(bins.flatMap((places, bin) => (places.length > 0 ? [[binName(bin), places]] : [])));
+}
+
 /** Each group's rows, or their weight, in each bin. */
 function histograms(sizes: SetSizes, { codes, count, weights, counts }: TestRows['grouping']): Float64Array[] {
   const byGroup = Array.from({ length: count }, () => new Float64Array(SIZE_BINS.length));
   const times = weights ?? counts;
-  for (let i = 0; i < sizes.length; i++)
-    byGroup[codes[i]][BIN_OF_SIZE[Math.min(sizes[i], BIN_OF_SIZE.length - 1)]] += times ? times[i] : 1;
+  for (let i = 0; i < sizes.length; i++) byGroup[codes[i]][binOf(sizes[i])] += times ? times[i] : 1;
   return byGroup;
 }
 

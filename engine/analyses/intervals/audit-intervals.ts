@@ -6,6 +6,7 @@ import type { Result } from '../../report/report.js';
 import { readIntervals } from '../../inputs/read-intervals.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
+import { intervalsOf } from '../cases.js';
 import { groupFindings } from '../group-findings.js';
 import { widthColumn } from '../../report/columns.js';
 import { advise } from '../shared/advice/advise.js';
@@ -43,6 +44,12 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
   const measured = methods.map((name, i) => {
     context.progress({ stage: `Calibrating ${name}`, fraction: i / methods.length });
     return judge(experiment.measure([experiment.fit(name)], { lucky: true })[0], INTERVAL_METHODS[name], test);
+  });
+  context.offerCases?.({
+    read,
+    truth: read.truth,
+    test: experiment.test.index,
+    methods: measured.map(({ name, counts }) => ({ name, ...counts, membersAt: intervalsOf(counts) })),
   });
   const named = (name: IntervalMethodName) => measured[methods.indexOf(name)];
   const lead = named(leadingMethod(methods));
