@@ -1,6 +1,7 @@
 // Every format that a report is saved in, by the ending of the file's name.
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
+import type { Finding } from '../core/finding.js';
 import { mention } from '../core/mention.js';
 import { InputError, toProblem } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
@@ -24,6 +25,8 @@ interface Format {
   /** The choices that it heeds. Any other is refused. */
   takes?: (keyof Choices)[];
   one(outcome: Outcome, choices: Choices, path: string): Content | Promise<Content>;
+  /** What whoever saves it should know. */
+  notes?(outcome: Outcome, choices: Choices): Promise<Finding[]>;
   /** A model card of one report or several, if the format has such a thing. It heeds only `method`. */
   card?(outcomes: Outcome[], choices: Choices, path: string): Content | Promise<Content>;
 }
@@ -34,6 +37,7 @@ const codeFormat = (ending: string, takes: Format['takes'], load: () => Promise<
     await (await import('./code/shipped.js')).checkIsExported(path);
     return (await load())(outcome, choices, path);
   },
+  notes: async (outcome, { method }) => (await import('./code/shipped.js')).ship(outcome, method).warnings,
 });
 
 const FORMATS: Format[] = [
@@ -124,7 +128,12 @@ async function checkReplaceable(path: string, byReview: boolean): Promise<void> 
 }
 
 /** Saves reports in the format that the path's ending names, and never over their inputs or one of `read`. */
-export async function saveReports(outcomes: Outcome[], path: string, choices: Choices, read: string[]): Promise<void> {
+export async function saveReports(
+  outcomes: Outcome[],
+  path: string,
+  choices: Choices,
+  read: string[],
+): Promise<Finding[] | undefined> {
   const kept = [...read, ...outcomes.flatMap(inputPaths)];
   await checkTarget(path, kept);
   const { card, ...others } = choices;
@@ -138,6 +147,7 @@ export async function saveReports(outcomes: Outcome[], path: string, choices: Ch
   }
   const content = isCard ? format.card!(outcomes, choices, path) : format.one(outcomes[0], choices, path);
   await writeWhole(path, await content, kept);
+  return format.notes?.(outcomes[0], choices);
 }
 
 /** Refuses a path that a report yet to be made could not be saved to. One table would hold too little of it. */

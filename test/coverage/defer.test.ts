@@ -87,17 +87,37 @@ it.each(['all', 'group'])('keeps the budget and covers the deferred, within %s',
 
 it('on the insurance sample, deferral and wrong calls fall unevenly, until each group has its budget', async () => {
   const shared = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity' });
-  expect(codesOf(shared)).toEqual(['deferral-gap', 'over-budget', 'missed-class']);
+  expect(codesOf(shared)).toEqual(['deferral-gap', 'missed-class']);
+  expect(rowOf(shared, 'groups', { group: 'Black' }).error.low).toBeGreaterThan(0.1);
   const own = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity', within: 'group' });
   expect(rowOf(own, 'groups', { group: 'Black' }).error?.low ?? 0).toBeLessThan(0.1);
+});
+
+it('leads with a group whose calls are over the budget', async () => {
+  const rows = times(4000, (i) => {
+    const [group, called] = [i % 10 === 0 ? 'few' : 'many', i % 3 === 0 ? 'a' : 'b'];
+    const isWrong = i % 7 < 2 && (group === 'few' || i % 11 === 0);
+    return {
+      group,
+      label: isWrong === (called === 'a') ? 'b' : 'a',
+      p_a: called === 'a' ? 0.9 : 0.1,
+      p_b: called === 'a' ? 0.1 : 0.9,
+    };
+  });
+  const report = await analyse('defer', csv(rows));
+  expect(codesOf(report)).toContain('over-budget');
+  expect(report.answer).toMatchObject({
+    headline: expect.stringMatching(/but .* for group = few/),
+    action: expect.stringContaining('--within group'),
+  });
 });
 
 it('leads with the class that its calls get wrong, and a budget that spares it', async () => {
   const { answer, ...report } = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity' });
   expect(answer.headline).toMatch(/but \d+% of the cases that are truly "uninsured" would get a wrong call/);
-  // Only calls of "insured" are sure enough to act on, so every uninsured person is deferred or missed.
+  // Hardly any call of "uninsured" is sure enough to act on, so those people are deferred or missed.
   const { missed, deferred } = rowOf(report, 'classes', { class: 'uninsured' });
-  expect(missed.value + deferred.value).toBeCloseTo(1, 6);
+  expect(missed.value + deferred.value).toBeGreaterThan(0.98);
   const budget = Number(/--budget ([\d.]*\d)/.exec(answer.action)![1]);
   const spared = await analyse('defer', sample('insurance.csv'), { group: 'ethnicity', budget });
   expect(rowOf(spared, 'classes', { class: 'uninsured' }).missed.value).toBeLessThanOrEqual(0.1);

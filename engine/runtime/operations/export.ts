@@ -51,7 +51,7 @@ export const exportReports = defineTool(
       const given = choice === undefined ? 'A document of several reports' : mention(choice);
       throw new InputError('bad-option', `${given} needs ${mention('out')} with a file's name.`);
     }
-    await saveReports(opened, pathIn(call, out), choices, call.read);
-    return { report, folder, saved: `Saved ${out}` };
+    const notes = await saveReports(opened, pathIn(call, out), choices, call.read);
+    return { report, folder, notes, saved: `Saved ${out}` };
   },
 );
