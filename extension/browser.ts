@@ -27,7 +27,7 @@ const named = (file: NamedText) => ({ name: file.name, report: open(file) });
 function textReviewer(workbench: Workbench, built: (name: string) => Promise<string>): Reviewer {
   const formats: Record<string, (report: Report, choices: ExportChoices) => string | Promise<string>> = {
     html: async (report) => reportToHtml(report, await built('webview.js')),
-    md: reportToMarkdown,
+    md: (report) => reportToMarkdown(report),
     svg: async (report, choices) => (await figureOf(report, choices)).svg(),
     csv: ({ tables }, { table = '' }) => tableToCsv(tables[table]),
   };

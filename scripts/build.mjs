@@ -53,6 +53,8 @@ const bundles = await Promise.all([
       'job-thread': 'engine/runtime/job-thread.ts',
     },
     external: ['plotly.js-dist-min'],
+    // Danfo.js reaches Node's own `punycode`, which warns that it is deprecated.
+    alias: { punycode: 'punycode/punycode.js' },
     // The AI SDK takes all of zod. Its own copy keeps that out of the chunk that every command loads.
     plugins: [separateZod],
     define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },

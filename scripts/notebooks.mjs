@@ -14,7 +14,7 @@ function stored(event) {
   if (event.type === 'print') return { name: event.stream, output_type: 'stream', text: lines(event.text) };
   const data = Object.entries(event.output).map(([type, value]) => [
     type,
-    type.startsWith('text/') ? lines(value) : value,
+    type.endsWith('json') ? value : lines(value),
   ]);
   return { data: Object.fromEntries(data), metadata: {}, output_type: 'display_data' };
 }

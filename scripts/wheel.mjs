@@ -6,8 +6,12 @@ import { join } from 'node:path';
 export function installWheel(python, folder) {
   const [wheels, target] = [join(folder, 'wheels'), join(folder, 'site')];
   const pip = (...words) => execFileSync(python, ['-m', 'pip', '--disable-pip-version-check', ...words, '--no-deps']);
-  pip('wheel', '--wheel-dir', wheels, join(import.meta.dirname, '..', 'python'));
-  pip('install', '--no-index', '--root-user-action=ignore', '--target', target, join(wheels, readdirSync(wheels)[0]));
+  // By way of the source distribution, as for a release.
+  execFileSync(python, ['-m', 'build', '--outdir', wheels, join(import.meta.dirname, '..', 'python')], {
+    stdio: 'pipe',
+  });
+  const wheel = readdirSync(wheels).find((name) => name.endsWith('.whl'));
+  pip('install', '--no-index', '--root-user-action=ignore', '--target', target, join(wheels, wheel));
   return { ...process.env, PYTHONPATH: target, FAIRSET_NODE: process.execPath };
 }
 

@@ -1,7 +1,7 @@
 // What every report shows, around its analysis's own view.
 import type { Finding } from '../engine/core/finding.js';
 import { plural } from '../engine/core/words.js';
-import { answerOf, type Report } from '../engine/report/report.js';
+import { answerOf, repeatsAnswer, type Report } from '../engine/report/report.js';
 import { h } from './dom/h.js';
 import { only } from './rows.js';
 import { element, folded, list, note, type Section, type Sections, table, type View } from './sections.js';
@@ -81,8 +81,7 @@ export async function reportSections(report: Report): Promise<Sections> {
   const { headline, evidence, action, cost } = answerOf(report);
   const at = (wanted: string) => findings.filter(({ level }) => level === wanted);
   const [warnings, notes] = [[...at('error'), ...at('warning')], at('info').map(findingNote)];
-  const isSaid = ({ text }: Finding) => evidence.some((line) => text.startsWith(line) || line.includes(text));
-  const open = warnings.filter((finding) => !isSaid(finding)).slice(0, OPEN_WARNINGS);
+  const open = warnings.filter((finding) => !repeatsAnswer(report, finding)).slice(0, OPEN_WARNINGS);
   const more = warnings.filter((finding) => !open.includes(finding)).map(findingNote);
   const everyTable = () => Object.values(tables).map((shown) => table(only(shown, ...Object.keys(shown.columns))));
   return [

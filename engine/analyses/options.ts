@@ -1,6 +1,7 @@
 // Options that several analyses share. `about` gives an option what flags, controls and docs show.
 import * as z from 'zod';
 import { type Finding, warning } from '../core/finding.js';
+import { mention } from '../core/mention.js';
 import type { OptionInfo } from '../core/request.js';
 import { targetOf } from '../core/words.js';
 
@@ -31,7 +32,7 @@ export const alpha = about(
 export function alphaFindings({ alpha: given }: { alpha?: unknown }): Finding[] {
   if (typeof given !== 'number' || given <= 0.5) return [];
   const meant = Number((1 - given).toPrecision(10));
-  const text = `α = ${given} aims at ${targetOf(given)} coverage. For ${targetOf(meant)}, use --alpha ${meant}.`;
+  const text = `α = ${given} aims at ${targetOf(given)} coverage. For ${targetOf(meant)}, use ${mention('alpha', meant)}.`;
   return [warning('large-alpha', text)];
 }
 

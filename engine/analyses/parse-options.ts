@@ -32,21 +32,25 @@ function remedy(issue: z.core.$ZodIssue): string {
   return issue.message;
 }
 
-function explain(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
+function explain(issue: z.core.$ZodIssue, schema: z.ZodObject, named: (option: string) => string): string {
   if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
-    const known = Object.keys(schema.shape).join(', ');
+    const known = Object.keys(schema.shape)
+      .map((name) => named(name))
+      .join(', ');
     return `There is no option ${listOf(issue.keys.map(quoted))}. The options are ${known}.`;
   }
   const found = issue.input === undefined ? 'missing' : JSON.stringify(issue.input).slice(0, 80);
-  return `The option ${toDotPath(issue.path)} is ${found}. ${remedy(issue)}.`;
+  const option = named(String(issue.path[0])) + toDotPath(['_', ...issue.path.slice(1)]).slice(1);
+  return `The option ${option} is ${found}. ${remedy(issue)}.`;
 }
 
-/** Checks options from any front end and fills in the defaults. */
+/** Checks options from any front end and fills in the defaults. Those that a file holds are `named` as they are. */
 export function parseOptions<Schema extends z.ZodObject>(
   schema: Schema,
   given: Record<string, unknown>,
+  named = (option: string) => option,
 ): z.output<Schema> {
   const parsed = schema.safeParse(loosen(schema, given), { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
-  throw new InputError('bad-option', parsed.error.issues.map((issue) => explain(issue, schema)).join('\n'));
+  throw new InputError('bad-option', parsed.error.issues.map((issue) => explain(issue, schema, named)).join('\n'));
 }

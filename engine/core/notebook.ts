@@ -11,7 +11,7 @@ export interface Screen {
   data: unknown;
 }
 
-/** One output, by MIME type: text for a `text/` type, and JSON for the others. */
+/** One output, by MIME type: JSON for a `+json` type, and text for the others. */
 export type Output = Record<string, unknown>;
 
 export interface CellError {

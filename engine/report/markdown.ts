@@ -88,7 +88,8 @@ export function answerToMarkdown({ headline, evidence, action, cost }: Answer): 
   ).trimEnd();
 }
 
-export function reportToMarkdown(report: Report): string {
+/** `picture` is Markdown, which goes under the answer. */
+export function reportToMarkdown(report: Report, picture?: string): string {
   const { findings, guarantees = [] } = report;
   const tables = Object.values(report.tables).filter(({ rows, detail }) => rows.length > 0 && !detail);
   const measured = tables.some(({ rows }) => rows.some((row) => Object.values(row).some(isMeasured)));
@@ -100,6 +101,7 @@ export function reportToMarkdown(report: Report): string {
   return blocks(
     `## ${literal(reportTitle(report))}`,
     answerToMarkdown(answerOf(report)),
+    picture,
     ...tables.flatMap((table) => [`### ${literal(table.title)}`, tableToMarkdown(table)]),
     measured && INTERVAL_NOTE,
     notes.length > 0 && `### Findings\n\n${bullets(notes)}`,

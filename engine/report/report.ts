@@ -104,6 +104,10 @@ export const answered = (answer: Answer): Pick<Result, 'verdict' | 'answer'> => 
 export const answerOf = ({ answer, verdict, recommendation }: Result): Answer =>
   answer ?? { headline: verdict, evidence: [], action: recommendation?.text };
 
+/** A finding that says again what the answer does, and so has no place on the first screen. */
+export const repeatsAnswer = (result: Result, { text }: Finding): boolean =>
+  answerOf(result).evidence.some((line) => text.startsWith(line) || line.includes(text));
+
 export const isMeasured = (cell: Cell | undefined): cell is Measured => typeof cell === 'object' && cell !== null;
 
 /** A measured cell as numbers, or null if the cell is anything else. */

@@ -5,7 +5,8 @@ import { asFlag, spelled, type Spelling } from '../core/mention.js';
 import type { AnalysisInfo } from '../core/request.js';
 import { count, flagOf, listOf, plural } from '../core/words.js';
 import { formatCell } from '../report/format.js';
-import { answerOf, isMeasured, type Report, type ReportTable } from '../report/report.js';
+import { INTERVAL_NOTE } from '../report/markdown.js';
+import { answerOf, isMeasured, repeatsAnswer, type Report, type ReportTable } from '../report/report.js';
 import { isReview } from '../report/review.js';
 import { printable } from './printable.js';
 
@@ -38,7 +39,6 @@ const SHARES = [
   ['rows', SCREEN_LINES],
   ['notes', SCREEN_LINES],
 ] as const;
-const BRACKETS = 'In brackets: the 95% interval, and for a disparity its floor, which is what noise alone gives.';
 
 function wrapped(words: string[], width: number, hanging = ''): Lines {
   const lines = [''];
@@ -153,17 +153,18 @@ export function reportToText(stored: Report, screen: Screen): string {
     [...prose(headline, 'bold'), ...evidence.flatMap((line) => bullet(line))],
     [...(action ? prose(action, 'bold') : []), ...(cost ? prose(cost) : [])],
   ]);
+  const findings = report.findings.filter((finding) => details || !repeatsAnswer(report, finding));
   const [errors, warnings, notes] = (['error', 'warning', 'info'] as const).map((wanted) =>
-    report.findings
-      .filter(({ level }) => level === wanted)
-      .map(({ text }) => bullet(text, wanted === 'info' ? '-' : '!')),
+    findings.filter(({ level }) => level === wanted).map(({ text }) => bullet(text, wanted === 'info' ? '-' : '!')),
   );
   const tables = Object.values(report.tables).filter(({ rows }) => rows.length > 0);
   const settings = wrapped(settingsOf(report, screen), width)
     .filter(Boolean)
     .map((line) => style('dim', line));
   const brackets = (shown: ReportTable[]) =>
-    shown.some(({ rows }) => rows.some((row) => Object.values(row).some(isMeasured))) ? prose(BRACKETS, 'dim') : [];
+    shown.some(({ rows }) => rows.some((row) => Object.values(row).some(isMeasured)))
+      ? prose(INTERVAL_NOTE, 'dim')
+      : [];
   const titled = (title: string, lines: Lines) => (lines.length > 0 ? [style('bold', printable(title)), ...lines] : []);
 
   if (details) {
@@ -197,7 +198,7 @@ export function reportToText(stored: Report, screen: Screen): string {
       return titled(table.title, [...joined(blocks.slice(0, most.blocks)), ...(under ? prose(under, 'dim') : [])]);
     });
     const left = Object.entries({
-      warning: warnings.length - most.warnings,
+      warning: report.findings.length - findings.length + Math.max(0, warnings.length - most.warnings),
       note: notes.length - most.notes,
       table: tables.length - main.length,
     }).flatMap(([what, n]) => (n > 0 ? plural(n, `more ${what}`) : []));

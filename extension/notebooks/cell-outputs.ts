@@ -5,7 +5,7 @@ const { NotebookCellOutput, NotebookCellOutputItem: Item } = vscode;
 
 const itemsOf = (output: Output) =>
   Object.entries(output).map(([mime, value]) =>
-    mime.startsWith('text/') ? Item.text(value as string, mime) : Item.json(value, mime),
+    mime.endsWith('json') ? Item.json(value, mime) : Item.text(value as string, mime),
   );
 
 /** The editor makes a link of "Cell In[3], line 2". */

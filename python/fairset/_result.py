@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from ._data import FairsetError, Stored, camel, class_names, columns_of, is_table
 from ._node import request
 
-REPORT_TYPE = "application/vnd.fairset.report+json"
-
 
 def numbers(cells: list[Any]) -> list[Any]:
     """An infinity arrives as a list, since JSON has none."""
@@ -18,34 +16,62 @@ def numbers(cells: list[Any]) -> list[Any]:
 
 
 class Result:
-    """A report. In a notebook it draws through Fairset's renderer, and elsewhere as Markdown."""
+    """A report. It prints as its answer, and in a notebook shows its main chart and its tables too."""
 
     def __init__(self, reply: dict[str, Any]) -> None:
-        self._stored, self._output, self._tables = Stored(reply["outcome"]), reply["output"], reply["tables"]
+        self._stored, self._line = Stored(reply["outcome"]), reply["line"]
         self.report: dict[str, Any] = self._stored["report"]
-        # The same, but that it names options as Python spells them.
-        shown = self._output[REPORT_TYPE]
-        self.verdict: str = shown["verdict"]
+        # These name options as Python spells them, where the report has the command line's flags.
+        self.answer: dict[str, Any] = reply["answer"]
+        self.verdict: str = reply["verdict"]
+        self.findings: list[dict[str, str]] = reply["findings"]
         self.status: str | None = self.report.get("status")
-        self.findings: list[dict[str, str]] = shown["findings"]
-        self.tables: list[str] = list(self._tables)
+        self.tables: list[str] = list(self.report["tables"])
         calibrated = self.report.get("calibration", {}).get("classes", [])
         self.classes: list[str] = self.report["options"].get("classes") or calibrated
 
+    def _as(self, form: str, **choices: Any) -> Any:
+        report = {key: value for key, value in self.report.items() if key != "calibration"}
+        given = {name: value for name, value in choices.items() if value is not None}
+        return request("show", form=form, report=report, **given)
+
     def __repr__(self) -> str:
-        return f"<fairset {self.report['analysis']}: {self.verdict}>"
+        return f"<fairset {self.report['analysis']}: {self._line}>"
 
     def __str__(self) -> str:
-        return str(self._output["text/markdown"])
+        return self.to_text().rstrip()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return dict(self._output)
+        return dict(self._as("output"))
+
+    def to_text(self, details: bool = False) -> str:
+        """The answer in one screen, as the command line prints it; or, with `details`, everything."""
+        return str(self._as("text", details=details))
+
+    def to_markdown(self) -> str:
+        return str(self._as("markdown"))
+
+    @property
+    def charts(self) -> list[str]:
+        """The names of the charts, the main one first."""
+        return list(self._as("charts"))
+
+    def svg(self, chart: str | int = 1, method: str | None = None) -> str:
+        """A chart as SVG, by its name, a part of that, or its number."""
+        return str(self._as("svg", chart=str(chart), method=method))
+
+    def figure(self, chart: str | int = 1, method: str | None = None) -> Any:
+        """A chart as a Plotly figure. It needs the package plotly."""
+        from plotly.graph_objects import Figure
+
+        described = self._as("plotly", chart=str(chart), method=method)
+        return Figure(described["data"], {**described["layout"], "template": "none"})
 
     def frame(self, table: str, library: Literal["pandas", "polars"] = "pandas") -> Any:
         """A table as a data frame. A measured `size` gives the columns `size`, `size_low` and `size_high`."""
-        if table not in self._tables:
+        if table not in self.tables:
             raise FairsetError(f'This report has no table "{table}". It has {", ".join(self.tables)}.', "unknown-table")
-        columns = {name: numbers(cells) for name, cells in self._tables[table].items()}
+        columns = {name: numbers(cells) for name, cells in self._as("columns", table=table)}
         if library == "polars":
             import polars
 

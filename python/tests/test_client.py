@@ -173,3 +173,36 @@ def test_threads_and_an_interrupt_leave_no_stale_answer():
         fairset.audit(WAGES, group="parttime", repeats=10_000)
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(alpha_of, [0.1, 0.2, 0.3])) == [0.1, 0.2, 0.3]
+
+
+def test_a_result_prints_its_answer_in_one_screen_with_pythons_names() -> None:
+    result = fairset.audit("wages.csv", group="parttime", alpha=0.9, min_group=40)
+    assert len(str(result).splitlines()) <= 40 < len(result.to_text(details=True).splitlines())
+    assert "min_group=40" in str(result) and "--" not in result.to_text(details=True)
+    [shown], [stored] = (
+        [finding["text"] for finding in findings if finding["code"] == "large-alpha"]
+        for findings in (result.findings, result.report["findings"])
+    )
+    assert shown.endswith("alpha=0.1.") and stored.endswith("--alpha 0.1.")
+    assert "| marginal |" in result.to_markdown()
+
+
+def test_charts_come_as_svg_and_as_plotly_figures(tmp_path: Path) -> None:
+    result = fairset.audit("wages.csv", group="parttime")
+    result.save(tmp_path / "second.svg", chart="2")
+    assert (tmp_path / "second.svg").read_text("utf-8") == result.svg(result.charts[1]) != result.svg()
+    assert all(result.figure(name).data for name in result.charts)
+    gaps = result.frame("methods").set_index("method")["sizeGap"]
+    dots = [trace for trace in result.figure("size-gap-by-method").data if trace.type == "scatter"]
+    assert {dot.name: dot.x[0] for dot in dots}["marginal"] == gaps["marginal"]
+
+
+def test_nbconvert_shows_the_main_chart_from_a_small_output() -> None:
+    import nbconvert
+    from nbformat import v4
+
+    bundle = fairset.audit("wages.csv", group="parttime")._repr_mimebundle_()
+    assert len(json.dumps(bundle)) < 100_000
+    cell = v4.new_code_cell("result", outputs=[v4.new_output("execute_result", bundle)])
+    page, _ = nbconvert.HTMLExporter(template_name="basic").from_notebook_node(v4.new_notebook(cells=[cell]))
+    assert 'src="data:image/svg+xml;base64,' in page

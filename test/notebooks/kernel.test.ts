@@ -4,6 +4,7 @@ import { copyFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { REPORT_TYPE, SCREEN_TYPE } from '../../engine/core/notebook.js';
+import { fakeServer } from '../support/fake-server.js';
 import { root } from '../support/needs.js';
 import { sample, scratch } from '../support/run.js';
 import { startKernel } from './kernel.js';
@@ -109,7 +110,37 @@ describe('analyses and data frames', () => {
   });
 });
 
+describe('what Node and Danfo.js would get in the way of', () => {
+  it("imports under the name of one of Node's globals, and leaves the global to libraries", async () => {
+    await run('import crypto from "node:crypto"; import { setTimeout } from "node:timers/promises"');
+    const code = 'function hash() { return crypto.createHash("md5").digest("hex").slice(0, 4) }';
+    const { text } = await run(
+      `${code}; [hash(), await setTimeout(1, 'woke'), 'createHash' in globalThis.crypto].join()`,
+    );
+    expect(text).toBe('d41d,woke,false');
+    client.stop();
+  });
+
+  it('makes a first frame in silence, whatever its columns are called', async () => {
+    const data = '{ index: [7, 8], values: ["a", "b"], shape: ["x", "y"], columns: [1, 2], head: [3, 4] }';
+    const { printed, outputs, error } = await run(`const odd = await fairset.frame(${data}); odd`);
+    expect([error, printed, outputs[0][SCREEN_TYPE].data.title]).toEqual([undefined, '', '2 rows × 5 columns']);
+    const { text } = await run('odd.query(odd.column("index").gt(7)).column("values").values.join()');
+    expect(text).toBe('b');
+  });
+});
+
 describe('stopping', () => {
+  it('starts no further study of a loop that catches errors', async () => {
+    const server = await fakeServer(() => 'yes');
+    const study = `fairset.evaluate("wages.csv", { group: "parttime", model: "m", baseUrl: "${server.baseUrl}" })`;
+    const kernel = startKernel(folder, ({ type }) => type === 'confirm' && kernel.client.interrupt());
+    const { error } = await kernel.run(`let begun = 0; while (true) try { begun++; await ${study} } catch {}`);
+    const { text } = await kernel.run('await new Promise((done) => setTimeout(done, 300)); begun');
+    kernel.client.stop();
+    expect([error.name, text, server.requests]).toEqual(['Interrupted', '1', []]);
+  });
+
   it.each([
     'console.log(1); while (true) {}',
     'await new Promise((done) => setTimeout(done, 1)); console.log(1); while (true) {}',

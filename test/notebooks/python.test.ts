@@ -52,6 +52,7 @@ describeWith(['python'], 'the Python client', () => {
     const { data } = outputs.find(({ data }) => data?.[REPORT_TYPE]);
     expect(data[REPORT_TYPE]).toMatchObject({ analysis: 'audit', inputs: [{ path: null, rows: 15_000 }] });
     expect(data['text/markdown'].join('')).toContain('| marginal |');
+    expect(data['image/svg+xml'].join('')).toContain('Fairset audit of unsaved data');
     expect(outputs.filter(({ name }) => name === 'stderr')).toEqual([]);
   });
 });

@@ -32,7 +32,10 @@ export class Calls {
       try {
         return await work(newCall(this.#session, { ...settings, acceptsSimulated: true, takesValues: true }));
       } catch (error) {
-        throw error instanceof InputError ? InputError.of(spelled(error.problem, this.#spelling)) : error;
+        if (!(error instanceof InputError)) throw error;
+        // An error that nobody catches is printed.
+        const problem = spelled(error.problem, this.#spelling);
+        throw InputError.of({ ...problem, message: printableLines(problem.message) });
       }
     });
   }

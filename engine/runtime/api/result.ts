@@ -1,15 +1,20 @@
+import { inspect } from 'node:util';
 import { inJavaScript, spelled } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { flatColumns } from '../../report/flat.js';
 import { reportToMarkdown } from '../../report/markdown.js';
 import type { Report } from '../../report/report.js';
+import { readCatalog } from '../catalog.js';
 import { frameOf } from '../frames/frames.js';
 import type { ResultOf } from '../operations/index.js';
 import type { Outcome } from '../outcome.js';
+import { reportToText } from '../text.js';
 import type { Calls } from './calls.js';
 import { toSource } from './data.js';
 import type { Predictions, Result } from './types.js';
+
+const figures = () => import('../../../views/figures.js');
 
 const outcomes = new WeakMap<object, Outcome>();
 const predictions = new WeakSet<object>();
@@ -22,7 +27,14 @@ export const isPredictions = (value: unknown): value is Predictions => predictio
 export function resultOf({ report, folder }: Outcome, calls: Calls): Result {
   const outcome = { report, folder };
   const shown = spelled(report, inJavaScript);
-  const methods: Omit<Result, keyof Report> & { toJSON(): Report } = {
+  const toText: Result['toText'] = ({ details } = {}) =>
+    reportToText(report, {
+      details,
+      spelling: inJavaScript,
+      more: '`toText({ details: true })`',
+      catalog: readCatalog(import.meta.dirname),
+    });
+  const methods: Omit<Result, keyof Report> & Record<'toJSON' | 'toString' | typeof inspect.custom, () => unknown> = {
     async frame<DataFrame>(name: string) {
       if (Object.hasOwn(report.tables, name)) return (await frameOf(flatColumns(report.tables[name]))) as DataFrame;
       const known = listOf(Object.keys(report.tables).map(quoted), 20);
@@ -42,6 +54,12 @@ export function resultOf({ report, folder }: Outcome, calls: Calls): Result {
     },
     save: async (out, options) =>
       void (await calls.run({ name: 'export', operands: [outcome], options: { ...options, out } })),
+    charts: async () => (await (await figures()).figuresOf(report)).map(({ name }) => name),
+    svg: async (chart = 1, { method } = {}) =>
+      (await (await figures()).figureOf(report, { chart: String(chart), method })).svg(),
+    toText,
+    toString: () => toText(),
+    [inspect.custom]: () => toText().trimEnd(),
     toMarkdown: () => reportToMarkdown(report),
     toJSON: () => report,
   };

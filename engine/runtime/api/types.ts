@@ -95,6 +95,12 @@ export interface Result extends Report {
   predict(data: Data, options?: PredictOptions, settings?: Settings): Promise<Predictions>;
   /** Saves the report, or a part of it, in the format that the path's ending names. */
   save(path: string, options?: ExportOptions): Promise<void>;
+  /** The names of the charts, the main one first. */
+  charts(): Promise<string[]>;
+  /** A chart as SVG, by its name, a part of that, or its number. By default, the first. */
+  svg(chart?: string | number, options?: { method?: string }): Promise<string>;
+  /** The answer in one screen, as the command line and `console.log` print it; or, with `details`, everything. */
+  toText(options?: { details?: boolean }): string;
   toMarkdown(): string;
 }
 

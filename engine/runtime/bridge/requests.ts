@@ -2,29 +2,24 @@ import { writeFile } from 'node:fs/promises';
 import { inPython, spelled } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
-import { flatColumns } from '../../report/flat.js';
+import { answerOf } from '../../report/report.js';
 import { nameFinder } from '../../tables/names.js';
 import type { Calls } from '../api/calls.js';
-import { reportOutput } from '../kernel/outputs.js';
 import { type Command, perform, type ResultOf } from '../operations/index.js';
 import type { Product } from '../operations/operation.js';
 import type { Outcome } from '../outcome.js';
 import type { Prediction } from '../predict.js';
 import { setMask } from '../predicted-files.js';
+import { printable } from '../printable.js';
 import { isHanded, sourceOf } from './columns.js';
+import type * as Forms from './forms.js';
 
-/** JSON has no infinity, so it travels as a list, which no other cell is. */
-const portable = (cell: unknown) => (cell === Infinity || cell === -Infinity ? [String(cell)] : cell);
-const portableColumns = (columns: Map<string, ArrayLike<unknown>>) =>
-  Object.fromEntries([...columns].map(([name, cells]) => [name, Array.from(cells, portable)]));
-
-/** A report as it is stored, and as Python shows it. */
+/** A report as it is stored, and its words as Python spells them. */
 function described({ report, folder }: Outcome) {
   const shown = spelled(report, inPython);
-  const tables = Object.entries(shown.tables).map(
-    ([name, table]) => [name, portableColumns(flatColumns(table))] as const,
-  );
-  return { outcome: { report, folder }, output: reportOutput(shown), tables: Object.fromEntries(tables) };
+  const { verdict, findings } = shown;
+  const answer = answerOf(shown);
+  return { outcome: { report, folder }, verdict, answer, findings, line: printable(answer.headline) };
 }
 
 /** A byte for each row and class. */
@@ -63,6 +58,8 @@ export function requestsFor(calls: Calls) {
   return {
     run: (command: Command) => run(command, (product) => (product.saved ? null : described(product as Outcome))),
     open: async (source: { path: string }) => described(await calls.make({}, (call) => perform('open', source, call))),
+    show: async ({ form, ...request }: { form: keyof typeof Forms }) =>
+      (await import('./forms.js'))[form](request as never),
     /** `file` gets the array, with the classes in the order of `classes`. */
     predict: ({ classes, file, ...command }: Command & { classes: string[]; file: string }) =>
       run(command, async ({ prediction }: ResultOf<'predict'>) => {

@@ -12,8 +12,8 @@ export const loadDanfo = async () => ((await import('danfojs-node')) as unknown 
 export const isFrame = (value: unknown): value is DataFrame | Danfo.Series =>
   typeof value === 'object' && value !== null && '$isSeries' in value && 'values' in value;
 
-export function frameColumns(frame: DataFrame | Danfo.Series): Map<string, unknown[]> {
-  const rows = frame.values as unknown[][];
+export function frameColumns(frame: DataFrame | Danfo.Series, most?: number): Map<string, unknown[]> {
+  const rows = frame.values.slice(0, most) as unknown[][];
   const cells = (k: number) => (frame.$isSeries ? rows : rows.map((row) => row[k]));
   return new Map(frame.columns.map((name, k) => [String(name), cells(k)]));
 }

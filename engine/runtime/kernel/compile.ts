@@ -8,8 +8,9 @@ import { transform } from 'sucrase';
 interface CompiledCell {
   /** The names that it declares, other than by `import`. */
   names: string[];
-  /** Declares its variables and functions. */
-  declarations: string;
+  imported: string[];
+  /** Defines its functions, which may be called from anywhere in the cell. */
+  functions: string;
   /** Runs the rest, and evaluates to a promise of the last expression. */
   body: string;
 }
@@ -95,7 +96,7 @@ export function compileCell(cell: string): CompiledCell {
     } else if (node?.type === 'FunctionDeclaration') {
       names.push(node.id.name);
       functions += lineBreaks(code.slice(0, node.start)).slice(lineBreaks(functions).length);
-      functions += edited.slice(node.start, node.end);
+      functions += `${node.id.name} = ${edited.slice(node.start, node.end)};`;
       blank(node.start, node.end, ';');
     }
   }
@@ -104,10 +105,10 @@ export function compileCell(cell: string): CompiledCell {
     edited.prependRight(last.start, `;return ${HOOKS}.wait((`);
     edited.appendLeft(code[last.end - 1] === ';' ? last.end - 1 : last.end, '))');
   }
-  const variables = [...names, ...imported].map((name) => `var ${name};`).join('');
   return {
     names,
-    declarations: `'use strict';${variables}${functions}`,
-    body: `'use strict';(async () => {${edited.toString()}\n})()`,
+    imported,
+    functions: `(() => {'use strict';${functions}})()`,
+    body: `(async () => {'use strict';${edited.toString()}\n})()`,
   };
 }

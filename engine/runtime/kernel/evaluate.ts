@@ -18,6 +18,8 @@ const FRAME = /\bcell-(\d+):(\d+)/g;
 export class Evaluator {
   readonly #builtIn = new Set(Object.getOwnPropertyNames(globalThis));
   readonly #sources = new Map<number, string[]>();
+  /** Imports that are named like one of Node's globals, such as `crypto`. Cells see these, and libraries do not. */
+  readonly #shadows = Object.create(null) as Module;
   #interrupts = 0;
 
   /** `bundled` has the modules that a cell can import with nothing installed. */
@@ -35,19 +37,30 @@ export class Evaluator {
       if (missing) throw new SyntaxError(`"${name}" has no export named "${missing}".`);
       return wanted.map((key) => (key === '*' ? module : module[key]));
     };
-    const value = { import: load, importNames, wait: (awaited: unknown) => this.#wait(awaited) };
+    const value = {
+      import: load,
+      importNames,
+      shadows: this.#shadows,
+      wait: (awaited: unknown) => this.#wait(awaited),
+    };
     Object.defineProperty(globalThis, HOOKS, { value });
   }
 
   /** Gives the value of the cell's last expression. */
   async run(run: number, code: string): Promise<unknown> {
     this.#sources.set(run, code.split(/\r?\n/));
-    const { names, declarations, body } = compileCell(code);
+    const { names, imported, functions, body } = compileCell(code);
     const taken = names.find((name) => this.#builtIn.has(name));
     if (taken) throw new InputError('taken-name', `"${taken}" is one of Node's own globals. Choose another name.`);
+    for (const name of [...names, ...imported]) {
+      if (this.#builtIn.has(name)) this.#shadows[name] ??= undefined;
+      else runInThisContext(`var ${name}`);
+    }
+    // `with` slows every global, so it waits until it is needed.
+    const scope = Object.keys(this.#shadows).length > 0 ? `with (${HOOKS}.shadows) ` : '';
     const options = { filename: `cell-${run}`, displayErrors: false };
-    runInThisContext(declarations, options);
-    return (await runInThisContext(body, options)) as unknown;
+    runInThisContext(scope + functions, options);
+    return (await runInThisContext(scope + body, options)) as unknown;
   }
 
   /**

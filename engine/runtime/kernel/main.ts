@@ -1,7 +1,10 @@
 // The kernel's process: it runs one cell at a time for the KernelClient that started it.
 import { Worker } from 'node:worker_threads';
+import { viewOf } from '../../../views/report-sections.js';
 import { Link } from '../../core/link.js';
 import type { CellError, CellEvent } from '../../core/notebook.js';
+import { REVIEWS } from '../../report/review.js';
+import { readCatalog } from '../catalog.js';
 import { loadDanfo } from '../frames/frames.js';
 import { capturePrinting } from './capture.js';
 import { Evaluator, Interrupted } from './evaluate.js';
@@ -26,7 +29,9 @@ const evaluator = new Evaluator(
     ['danfojs-node', () => loadDanfo().then((danfo) => ({ ...danfo, default: danfo }))],
   ]),
 );
-const display = (value: unknown) => send({ type: 'show', output: outputOf(value) });
+const kinds = [...readCatalog(import.meta.dirname).map(({ name }) => name), ...REVIEWS];
+const views = new Map(await Promise.all(kinds.map(async (name) => [name, await viewOf(name)] as const)));
+const display = (value: unknown) => send({ type: 'show', output: outputOf(value, views) });
 const allowPrinting = capturePrinting(send);
 /** The cell that is running, and how to end it. */
 let running: { run: number; end: (error: CellError | null) => void } | undefined;

@@ -1,5 +1,7 @@
 // A cell's value as an output: something for Fairset's renderer, beside Markdown for everywhere else.
 import { inspect } from 'node:util';
+import { figuresIn } from '../../../views/figures.js';
+import type { View } from '../../../views/sections.js';
 import { inJavaScript, spelled } from '../../core/mention.js';
 import { type Output, REPORT_TYPE, SCREEN_TYPE } from '../../core/notebook.js';
 import { plural } from '../../core/words.js';
@@ -14,11 +16,32 @@ import { type DataFrame, frameColumns, isFrame } from '../frames/frames.js';
 const SHOWN_ROWS = 15;
 const SHOWN_COLUMNS = 40;
 
-/** The fitted state can be far larger than the tables, and nothing draws it. */
-export function reportOutput(report: Report): Output {
+/** A notebook holds a picture twice, in the Markdown and by itself, only up to this size. */
+const SMALL_PICTURE = 15_000;
+
+function mainChart(report: Report, view: View) {
+  try {
+    const [figure] = figuresIn(report, view);
+    return figure && { title: figure.title, svg: figure.svg() };
+  } catch {
+    // A report that was edited, or made by another release, still has its tables.
+    return undefined;
+  }
+}
+
+/** Jupyter, nbconvert and GitHub show the Markdown, with the main chart under the answer. */
+export function reportOutput(report: Report, view: View): Output {
+  // The fitted state can be far larger than the tables, and nothing draws it.
   const drawn = { ...report };
   delete drawn.calibration;
-  return { [REPORT_TYPE]: drawn, 'text/markdown': reportToMarkdown(report) };
+  const chart = mainChart(report, view);
+  const picture =
+    chart && `![${literal(chart.title)}](data:image/svg+xml;base64,${Buffer.from(chart.svg).toString('base64')})`;
+  return {
+    [REPORT_TYPE]: drawn,
+    'text/markdown': reportToMarkdown(report, picture),
+    ...(chart && chart.svg.length < SMALL_PICTURE && { 'image/svg+xml': chart.svg }),
+  };
 }
 
 const tableOutput = (table: ReportTable): Output => ({
@@ -57,8 +80,7 @@ function headTable(
 
 function frameTable(frame: DataFrame): ReportTable {
   const rows = frame.values.length;
-  const head = rows > SHOWN_ROWS ? frame.head(SHOWN_ROWS) : frame;
-  return headTable('', rows, head.index, [...frameColumns(head)]);
+  return headTable('', rows, frame.index.slice(0, SHOWN_ROWS), [...frameColumns(frame, SHOWN_ROWS)]);
 }
 
 function predictionsTable({ method, columns }: Predictions): ReportTable {
@@ -76,9 +98,11 @@ function isReportTable(value: unknown): value is ReportTable {
   return typeof title === 'string' && Array.isArray(keys) && Array.isArray(rows) && columns?.constructor === Object;
 }
 
-export function outputOf(value: unknown): Output {
+/** `views` are by analysis. They are loaded beforehand, so that an output keeps its place among what a cell prints. */
+export function outputOf(value: unknown, views: Map<string, View>): Output {
   const outcome = outcomeOf(value);
-  if (outcome) return reportOutput(spelled(outcome.report, inJavaScript));
+  if (outcome)
+    return reportOutput(spelled(outcome.report, inJavaScript), views.get(outcome.report.analysis) ?? (() => []));
   if (isFrame(value)) return tableOutput(frameTable(value as DataFrame));
   if (isPredictions(value)) return tableOutput(predictionsTable(value));
   if (isReportTable(value)) return tableOutput(value);
