@@ -8,7 +8,7 @@ import { kthSmallest } from '../stats/quantile.js';
 import { streamKey, uniformAt } from '../stats/random.js';
 import type { Grouping } from '../stats/summary.js';
 import { type Fitted, usesGroup } from './apply/calibration.js';
-import type { LabelledRows, ScoredRows } from './rows.js';
+import { type LabelledRows, raisedScores, type ScoredRows } from './rows.js';
 import { conformalRank, rowsBehind, valueAtWeight } from './threshold.js';
 
 /** Thresholds of classes err independently, so they are moved in so many separate batches. */
@@ -61,11 +61,7 @@ interface Pool {
   weights?: Float64Array;
 }
 
-/**
- * The ends of a threshold's interval. Where groups are compared, a group that has few rows must not seem sure of its
- * threshold: the interval then goes on past the largest score, and comes down from a threshold that is infinite.
- */
-function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, reach: number, byGroup: boolean) {
+function weightAround(threshold: number, { scores, weights }: Pool) {
   let [total, below, atMost] = [0, 0, 0];
   for (let i = 0; i < scores.length; i++) {
     const weight = weights ? weights[i] : 1;
@@ -73,6 +69,15 @@ function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, rea
     below += weight * +(scores[i] < threshold);
     atMost += weight * +(scores[i] <= threshold);
   }
+  return { total, below, atMost };
+}
+
+/**
+ * The ends of a threshold's interval. Where groups are compared, a group that has few rows must not seem sure of its
+ * threshold: the interval then goes on past the largest score, and comes down from a threshold that is infinite.
+ */
+function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, reach: number, byGroup: boolean) {
+  const { total, below, atMost } = weightAround(threshold, { scores, weights });
   const n = rowsBehind({ scores, weights }, threshold);
   const scoreAt = (rank: number) =>
     weights ? valueAtWeight(scores, weights, (total * (rank - 0.5)) / n) : kthSmallest(scores, rank);
@@ -115,7 +120,7 @@ export function movedRules(fitted: Fitted, calibration: ScoredRows, alpha: numbe
   const { thresholds, keys, put } = flatten(fitted, rows);
   const { rankPenalty, clusters } = fitted;
   const byGroup = usesGroup(fitted);
-  const scores = rankPenalty ? rows.scores.map((score, i) => score + rankPenalty * rows.ranks[i]) : rows.scores;
+  const scores = rankPenalty ? raisedScores(rows, rankPenalty) : rows.scores;
   const isShared = (own: number) => !keys || (own === fitted.threshold && Number.isFinite(own));
   const poolOf = Int32Array.from(thresholds, (own, key) => 1 + (clusters?.[key] ?? (isShared(own) ? -1 : key)));
   const codes = poolOf.some((pool) => pool !== SHARED) ? pick(poolOf, keys!) : undefined;

@@ -52,3 +52,10 @@ export function spread(length: number, most: number): Int32Array {
 /** For choices that more rows would not improve. No guarantee depends on how many rows a choice saw. */
 export const thin = <Some extends Rows>(rows: Some, most: number): Some =>
   rows.index.length <= most ? rows : rowsAt(rows, spread(rows.index.length, most));
+
+/** The scores with a penalty for each step of rank. */
+export function raisedScores({ scores, ranks }: LabelledRows, rankPenalty: number): Float64Array {
+  const raised = new Float64Array(scores.length);
+  for (let i = 0; i < raised.length; i++) raised[i] = scores[i] + rankPenalty * ranks[i];
+  return raised;
+}

@@ -4,6 +4,7 @@ import type { Job } from '../core/jobs.js';
 import type { Assignment } from './threads.js';
 
 const JOBS: Record<string, () => Promise<Job<never, unknown>>> = {
+  redraw: async () => (await import('../analyses/shared/repeats.js')).redrawJob,
   tune: async () => (await import('../conformal/sets/tune.js')).tuneJob,
   localize: async () => (await import('../conformal/methods/localized.js')).localizeJob,
 };

@@ -6,18 +6,20 @@ export function selectSmallest(values: Float64Array, k: number): number {
   return values[k - 1];
 }
 
-const PILOT = 2000;
-/** Three standard errors of a pilot's median. */
-const MARGIN = 0.034;
+const MOST_PILOT = 4000;
+const FEW = 1500;
 
-/** Counts the values up to each bound, and copies those strictly between them. Ties with a bound may be most of all. */
-function bracket(values: Float64Array, low: number, high: number) {
-  const inside = new Float64Array(values.length);
+/**
+ * Counts the values up to each bound, and copies those strictly between them, as many as `inside` has room for. Ties
+ * with a bound may be most of all.
+ */
+function bracket(values: Float64Array, low: number, high: number, inside: Float64Array) {
+  const last = inside.length - 1;
   let below = 0;
   let upToLow = 0;
   let upToHigh = 0;
   let count = 0;
-  for (let i = 0; i < values.length; i++) {
+  for (let i = 0; i < values.length && count < last; i++) {
     const value = values[i];
     inside[count] = value;
     below += +(value < low);
@@ -25,19 +27,26 @@ function bracket(values: Float64Array, low: number, high: number) {
     upToHigh += +(value <= high);
     count += +(value > low) & +(value < high);
   }
-  return { below, upToLow, upToHigh, inside: inside.subarray(0, count) };
+  return { below, upToLow, upToHigh, count, isWhole: count < last };
 }
 
 /** The same, leaving `values` as they are. Of many, it copies only those that a pilot sample puts near the answer. */
 export function kthSmallest(values: Float64Array, k: number): number {
   const { length } = values;
-  if (length > 4 * PILOT) {
-    const pilot = new Float64Array(PILOT).map((_, i) => values[Math.floor((i * length) / PILOT)]).sort();
-    const low = pilot[Math.floor((k / length - MARGIN) * PILOT)] ?? -Infinity;
-    const high = pilot[Math.ceil((k / length + MARGIN) * PILOT)] ?? Infinity;
-    const { below, upToLow, upToHigh, inside } = bracket(values, low, high);
-    if (below < k && k <= upToLow) return low;
-    if (upToLow < k && k <= upToHigh) return k - upToLow > inside.length ? high : selectSmallest(inside, k - upToLow);
+  if (length > FEW) {
+    const size = Math.min(MOST_PILOT, Math.round(length ** (2 / 3) / 2));
+    const pilot = new Float64Array(size);
+    for (let i = 0; i < size; i++) pilot[i] = values[Math.floor((i * length) / size)];
+    const share = k / length;
+    const reach = 3 * Math.sqrt(size * share * (1 - share)) + 2;
+    const [from, to] = [Math.floor(share * size - reach), Math.ceil(share * size + reach)];
+    const low = from < 1 ? -Infinity : selectSmallest(pilot, from);
+    const high = to > size ? Infinity : selectSmallest(pilot, to);
+    const inside = new Float64Array(Math.ceil((4 * reach * length) / size));
+    const { below, upToLow, upToHigh, count, isWhole } = bracket(values, low, high, inside);
+    if (isWhole && below < k && k <= upToLow) return low;
+    if (isWhole && upToLow < k && k <= upToHigh)
+      return k - upToLow > count ? high : selectSmallest(inside.subarray(0, count), k - upToLow);
   }
   return selectSmallest(values.slice(), k);
 }

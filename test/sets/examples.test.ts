@@ -8,6 +8,7 @@ import { backward } from '../../engine/conformal/methods/backward.js';
 import { labelRows } from '../../engine/conformal/rows.js';
 import { range } from '../../engine/stats/arrays.js';
 import { weightedKMeans } from '../../engine/stats/kmeans.js';
+import { kthSmallest } from '../../engine/stats/quantile.js';
 import { seededRandom } from '../../engine/stats/random.js';
 import { wilson } from '../../engine/stats/summary.js';
 import { conformalRank, rowsNeeded, threshold } from '../../engine/conformal/threshold.js';
@@ -116,4 +117,24 @@ it('clusters by weight', () => {
   const cluster = (weights) => weightedKMeans([[0], [4], [9]], weights, 2, seededRandom(0, 'test'));
   expect(cluster([1, 1, 1])).toEqual([0, 0, 1]);
   expect(cluster([100, 100, 1])).toEqual([0, 1, 1]);
+});
+
+it('selects what sorting finds, in sorted, tied and periodic values too', () => {
+  const random = seededRandom(0, 'test');
+  const shapes = [
+    random,
+    (i) => i,
+    (i) => -i,
+    (i) => i % 7,
+    (i) => (i % 50 ? random() : 9),
+    () => (random() < 0.9 ? 1 : Infinity),
+  ];
+  for (const length of [1501, 5000, 70_000]) {
+    for (const shape of shapes) {
+      const values = Float64Array.from({ length }, (_, i) => shape(i));
+      const sorted = values.toSorted();
+      const ranks = [1, 2, length >> 4, length >> 1, Math.ceil(0.9 * length), length - 1, length];
+      expect(ranks.map((k) => kthSmallest(values, k))).toEqual(ranks.map((k) => sorted[k - 1]));
+    }
+  }
 });

@@ -47,7 +47,12 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const prepared = await prepareSets(
     inputs,
     { ...given, methods },
-    { withFeatures: methods.some((name) => METHODS[name].needsFeatures), sampling: true, time: true },
+    {
+      withFeatures: methods.some((name) => METHODS[name].needsFeatures),
+      sampling: true,
+      time: true,
+      threads: context.threads,
+    },
   );
   const { predictions, experiment, options } = prepared;
   const { alpha, seed, minGroup, cover, strength, alphas, repeats } = options;
@@ -108,7 +113,7 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   for (const method of audited)
     if (method.counts.levels) tables.levels = levelTable(method, method.counts.levels, test);
   if (alphas?.length) tables.alphas = alphaTable(prepared, methods, [alpha, ...alphas], context);
-  const repeated = repeats > 1 ? repeatSplits(experiment, methods, lead.name, repeats, testedIn, context) : undefined;
+  const repeated = repeats > 1 ? repeatSplits(experiment, methods, lead.name, repeats, test, context) : undefined;
   if (repeated) tables.repeats = repeated.table;
 
   context.progress({ stage: 'Choosing a method' });

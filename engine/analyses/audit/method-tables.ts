@@ -20,6 +20,7 @@ import {
   sizeGapColumn,
   worstCoverageColumn,
 } from '../../report/columns.js';
+import type { Redrawn } from '../shared/repeats.js';
 import type { Column, ReportTable, Row } from '../../report/report.js';
 import type { MeasuredSets, TestRows } from './audited.js';
 
@@ -32,7 +33,7 @@ export const figureColumns = (alpha: number): Record<string, Column> => ({
   worstCoverage: worstCoverageColumn,
 });
 
-export const figuresOf = ({ sizeGap, coverageGap, size, coverage, worst }: Measurement) => ({
+export const figuresOf = ({ sizeGap, coverageGap, size, coverage, worst }: Redrawn['figures'][number]) => ({
   sizeGap: sizeGap?.gap ?? null,
   coverageGap: coverageGap?.gap ?? null,
   size,

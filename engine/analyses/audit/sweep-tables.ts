@@ -1,13 +1,13 @@
 // The audit again with one thing changed: the strength of equal-size, α, or the split.
 import { type Estimate, isReal } from '../../core/estimate.js';
-import { type MethodName, METHODS } from '../../conformal/methods/index.js';
+import type { MethodName } from '../../conformal/methods/index.js';
 import { spreadOf } from '../../stats/spread.js';
 import { mean } from '../../stats/arrays.js';
 import { column, methodColumn } from '../../report/columns.js';
 import type { Measured, ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
-import { judge, type Tested } from '../shared/advice/standing.js';
-import { type Repeat, repeatOf } from '../shared/advice/verdict.js';
+import type { Tested } from '../shared/advice/standing.js';
+import { redrawSplits } from '../shared/repeats.js';
 import type { Prepared } from '../shared/prepare-sets.js';
 import type { MeasuredFit, SetExperiment } from '../../conformal/sets/experiment.js';
 import { figureColumns, figuresOf } from './method-tables.js';
@@ -67,24 +67,17 @@ function acrossSplits(figures: ((Estimate & { floor?: number }) | null)[]): Meas
   return { value, low: Math.min(low, value), high: Math.max(high, value), floor };
 }
 
-/** Each split is drawn afresh from all the rows in use, whatever a split column says. */
 export function repeatSplits(
   experiment: SetExperiment,
   methods: MethodName[],
   lead: MethodName,
   repeats: number,
-  testedIn: (again: SetExperiment) => Tested,
-  { progress }: Context,
+  { classes, guard }: Tested,
+  context: Context,
 ) {
   const { settings } = experiment;
-  const leads: Repeat[] = [];
-  const splits = Array.from({ length: repeats }, (_, repeat) => {
-    progress({ stage: 'Redrawing the split', fraction: repeat / repeats });
-    const again = experiment.redo({ ...settings, seed: settings.seed + repeat, resplit: true });
-    const measured = again.measure(methods.map((name) => again.fit(name)));
-    leads.push(repeatOf(judge(measured[methods.indexOf(lead)], METHODS[lead], testedIn(again))));
-    return measured.map(figuresOf);
-  });
+  const redrawn = redrawSplits(experiment, { methods, lead, withGaps: true, classes, guard }, repeats, context);
+  const splits = redrawn.map(({ figures }) => figures.map(figuresOf));
   const columns = Object.entries(figureColumns(settings.alpha));
   const table: ReportTable = {
     title: `Across ${repeats} splits: the mean, and the middle 95% of splits`,
@@ -102,5 +95,5 @@ export function repeatSplits(
       return { method, ...Object.fromEntries(spreads), realGaps: mean(figures.map(({ sizeGap }) => +isReal(sizeGap))) };
     }),
   };
-  return { table, leads };
+  return { table, leads: redrawn.map((split) => split.lead) };
 }

@@ -53,7 +53,7 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
   });
   const named = (name: IntervalMethodName) => measured[methods.indexOf(name)];
   const lead = named(leadingMethod(methods));
-  const repeated = repeats > 1 ? repeatSplits(prepared, methods, lead.name, repeats, testedIn, context) : undefined;
+  const repeated = repeats > 1 ? repeatSplits(prepared, methods, lead.name, repeats, context) : undefined;
 
   const aim: Aim = { alpha, cover, evens: 'coverage' };
   const simplestFirst = [...new Set([lead.name, ...INTERVAL_METHOD_NAMES])]

@@ -2,7 +2,6 @@
 import { InputError } from '../../core/problem.js';
 import { mention } from '../../core/mention.js';
 import { applyIntervals } from '../../conformal/apply/apply.js';
-import type { IntervalExperiment } from '../../conformal/intervals/experiment.js';
 import type { IntervalMethodName } from '../../conformal/intervals/methods.js';
 import { spreadOf } from '../../stats/spread.js';
 import { sizeEstimate } from '../../conformal/measure.js';
@@ -12,9 +11,7 @@ import { threshold } from '../../conformal/threshold.js';
 import { column, coverageColumn, methodColumn, widthColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
-import { judgeIn } from '../shared/advice/recommend.js';
-import type { Tested } from '../shared/advice/standing.js';
-import { type Repeat, repeatOf } from '../shared/advice/verdict.js';
+import { redrawSplits } from '../shared/repeats.js';
 import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
 /** What plain split intervals would give: each fold's model, calibrated on that fold alone. */
@@ -53,26 +50,16 @@ export function repeatSplits(
   methods: IntervalMethodName[],
   lead: IntervalMethodName,
   repeats: number,
-  testedIn: (again: IntervalExperiment) => Tested,
   context: Context,
 ) {
-  const { alpha, seed } = experiment.settings;
+  const { alpha } = experiment.settings;
   if (read.folds) {
     throw new InputError(
       'bad-option',
       `Out-of-fold rows cannot be split again: every one calibrates. Leave out ${mention('repeats')}.`,
     );
   }
-  const leads: Repeat[] = [];
-  const runs = Array.from({ length: repeats }, (_, repeat) => {
-    context.progress({ stage: 'Redrawing the split', fraction: repeat / repeats });
-    const redrawn = experiment.redo({ ...experiment.settings, seed: seed + repeat, resplit: true });
-    leads.push(repeatOf(judgeIn(redrawn, lead, testedIn(redrawn))));
-    return methods.map((name) => {
-      const [{ covered, sizes }] = redrawn.count([redrawn.fit(name)]);
-      return { coverage: summarise(covered, redrawn.grouping).mean, width: summarise(sizes, redrawn.grouping).mean };
-    });
-  });
+  const runs = redrawSplits(experiment, { methods, lead, withGaps: false }, repeats, context);
   const help = 'The mean over the splits, and the range that holds 95% of them.';
   const table: ReportTable = {
     title: `Over ${repeats} random splits`,
@@ -80,9 +67,9 @@ export function repeatSplits(
     columns: { method: methodColumn, coverage: { ...coverageColumn(alpha), help }, width: { ...widthColumn, help } },
     rows: methods.map((method, m) => ({
       method,
-      coverage: spreadOf(runs.map((run) => run[m].coverage)),
-      width: spreadOf(runs.map((run) => run[m].width)),
+      coverage: spreadOf(runs.map((run) => run.means[m].coverage)),
+      width: spreadOf(runs.map((run) => run.means[m].size)),
     })),
   };
-  return { table, leads };
+  return { table, leads: runs.map((run) => run.lead) };
 }

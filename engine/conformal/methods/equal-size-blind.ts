@@ -1,6 +1,6 @@
 // Fairset's own construction: a penalty on rank evens out set sizes without ever seeing a new row's group.
 import { countSets } from '../apply/count.js';
-import { type LabelledRows, thin } from '../rows.js';
+import { type LabelledRows, raisedScores, thin } from '../rows.js';
 import type { Fitted } from '../apply/calibration.js';
 import { narrowest, sizeSpread } from '../sets/size-spread.js';
 import { threshold } from '../threshold.js';
@@ -8,12 +8,6 @@ import type { SetMethod } from '../method.js';
 
 const PENALTIES = [0, 0.0003, 0.001, 0.003, 0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.3, 1];
 const SIZE_ALLOWANCE = 0.05;
-
-function raisedScores({ scores, ranks }: LabelledRows, rankPenalty: number): Float64Array {
-  const raised = new Float64Array(scores.length);
-  for (let i = 0; i < raised.length; i++) raised[i] = scores[i] + rankPenalty * ranks[i];
-  return raised;
-}
 
 const penalised = (rows: LabelledRows, rankPenalty: number, alpha: number): Fitted => ({
   threshold: threshold(raisedScores(rows, rankPenalty), alpha, rows.weights),
