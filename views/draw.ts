@@ -1,5 +1,5 @@
 // Puts sections on screen, for the dashboard, a saved report, a notebook output and exported HTML alike.
-import { asFlag, piecesOf } from '../engine/core/mention.js';
+import { asFlag, marked, piecesOf } from '../engine/core/mention.js';
 import { toProblem } from '../engine/core/problem.js';
 import type { Report } from '../engine/report/report.js';
 import type { Chart, Clicked } from './charts/chart.js';
@@ -133,7 +133,11 @@ class Sheet implements Scene {
       case 'subheading':
         return h('h3', {}, section.text);
       case 'note':
-        return h('p', { class: `note ${section.tone}` }, ...this.#prose(section.text));
+        return h(
+          'p',
+          { class: `note ${section.tone}` },
+          ...section.text.split(/(?<=\n)/).map((line) => h('span', {}, ...this.#prose(line))),
+        );
       case 'list':
         return h('ul', { class: 'evidence' }, ...section.items.map((item) => h('li', {}, ...this.#prose(item))));
       case 'verbatim':
@@ -169,7 +173,9 @@ class Sheet implements Scene {
     return piecesOf(text).map((piece) => {
       if (typeof piece === 'string') return piece;
       const control = this.host.control?.(piece);
-      return control ? h('button', { class: 'link', click: control.show }, control.label) : asFlag(piece);
+      return control
+        ? h('button', { class: 'link', click: control.show }, control.label)
+        : h('code', {}, asFlag(piece));
     });
   }
 
@@ -238,7 +244,10 @@ export function drawSections(root: Root, sections: Sections, host: Host = {}): P
 }
 
 export async function drawReport(root: Root, report: Report, host: Host): Promise<void> {
-  await drawSections(root, await reportSections(report), { ...host, subject: subjectOf(report) });
+  await drawSections(root, await reportSections({ ...marked(report), tables: report.tables }), {
+    ...host,
+    subject: subjectOf(report),
+  });
 }
 
 /** Empties `root` and frees what was drawn in it. */

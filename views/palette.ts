@@ -59,3 +59,10 @@ export function looksOf(names: readonly string[]): Look[] {
   let next = 0;
   return fixed.map((look) => look ?? free[next++ % free.length]);
 }
+
+/** The colour that lies this share of the way between two, all written as #rrggbb. */
+export function blend(from: string, to: string, share: number): string {
+  const channel = (colour: string, at: number) => parseInt(colour.slice(at, at + 2), 16);
+  const mixed = [1, 3, 5].map((at) => Math.round(channel(from, at) * (1 - share) + channel(to, at) * share));
+  return `#${mixed.map((level) => level.toString(16).padStart(2, '0')).join('')}`;
+}

@@ -1,5 +1,5 @@
 import { Link } from '../engine/core/link.js';
-import { marked, spelled } from '../engine/core/mention.js';
+import { spelled } from '../engine/core/mention.js';
 import type { ExtensionSide, PageSide, PageState } from '../engine/core/messages.js';
 import type { Progress } from '../engine/core/progress.js';
 import type { Report } from '../engine/report/report.js';
@@ -103,7 +103,7 @@ export class Panel {
       return drawSections(this.#content, shown ? screenSections(shown) : [], this.#host());
     // Sentences link to the controls that they name, and tables give their titles.
     const { tables } = spelled(shown.report, this.#controls.spelling);
-    await drawReport(this.#content, { ...marked(shown.report), tables }, this.#host());
+    await drawReport(this.#content, { ...shown.report, tables }, this.#host());
   }
 
   #showCases(page: PageState<Report>['cases']): void {

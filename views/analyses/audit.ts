@@ -26,6 +26,8 @@ import { gapNote, sweepCharts } from '../parts/sweep.js';
 const ALL = 'all';
 const ALPHAS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3];
 const REPEATS = 20;
+/** Every method's cells share one scale, on which a few points under the target stay pale. */
+const DEEPEST_SHADE = 0.2;
 const FEW_GROUPS = 12;
 
 const byMethod = { by: 'method', series: 'method' };
@@ -130,6 +132,11 @@ function byGroup(report: Report): Sections {
 function byClass(report: Report): Sections {
   const { classes, classCoverage, cells } = report.tables;
   const first = distinct(classes, 'method')[0];
+  const centre = ownTarget(classes.columns.coverage)?.value ?? 0;
+  const lowest = cells?.rows.reduce(
+    (least, row) => (valueOf(row.coverage) < least ? valueOf(row.coverage) : least),
+    centre,
+  );
   const grid = (method: string) =>
     heatmap(where(cells, { method }), {
       title: `Coverage by group and class: ${method}`,
@@ -137,7 +144,8 @@ function byClass(report: Report): Sections {
       x: 'class',
       y: 'group',
       value: 'coverage',
-      centre: ownTarget(cells.columns.coverage)?.value,
+      centre,
+      reach: Math.max(DEEPEST_SHADE, centre - lowest),
     });
   return [
     heading('By class'),

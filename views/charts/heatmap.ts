@@ -1,6 +1,7 @@
 import type { Data, Shape } from 'plotly.js';
 import { cellParts } from '../../engine/report/format.js';
-import type { ReportTable, Row } from '../../engine/report/report.js';
+import type { Column, ReportTable, Row } from '../../engine/report/report.js';
+import { blend } from '../palette.js';
 import { nameOf, only, valueOf } from '../rows.js';
 import {
   categoryAxis,
@@ -22,6 +23,8 @@ export interface HeatmapOptions extends ChartOptions {
   value: string;
   /** The figure that is neutral, for a scale that runs both ways. */
   centre?: number;
+  /** How far from the centre the colours reach at least, so that several heatmaps can share a scale. */
+  reach?: number;
   /** A column that sorts the lines into blocks, which are ruled off from each other. Its rows must be in order. */
   blocks?: string;
 }
@@ -34,13 +37,22 @@ const COLOUR_BAR = 70;
 const SLANTED = 84;
 const LEAST_COLUMN = 16;
 
-function colourRange(figures: (number | null)[], least: number, centre?: number) {
+function colourScale(
+  figures: (number | null)[],
+  column: Column,
+  { centre, reach = 0 }: HeatmapOptions,
+  canvas: Canvas,
+) {
+  const { low, middle, high } = SCALES[canvas.scheme];
   const known = figures.filter((figure) => figure !== null);
-  const [low, high] = [Math.min(...known), Math.max(...known)];
-  if (known.length === 0) return {};
-  if (centre === undefined) return { zmin: low, zmax: Math.max(high, low + least) };
-  const reach = Math.max(centre - low, high - centre, least);
-  return { zmin: centre - reach, zmax: centre + reach };
+  const [least, most] = known.length > 0 ? [Math.min(...known), Math.max(...known)] : [0, 0];
+  const scale = (zmin: number, zmax: number, ...stops: [number, string][]) => ({ zmin, zmax, colorscale: stops });
+  if (centre === undefined) return scale(least, Math.max(most, least + visibleSpan(column)), [0, middle], [1, high]);
+  const at = centre * scaleOf(column);
+  const down = Math.max(at - least, most - at, reach * scaleOf(column), visibleSpan(column)) || 1;
+  // No rate is above 100%, so the scale stops there, at the shade that it has reached.
+  const up = column.unit === 'rate' ? Math.min(down, 100 - at) : down;
+  return scale(at - down, at + up, [0, low], [down / (down + up), middle], [1, blend(middle, high, up / down)]);
 }
 
 export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
@@ -71,8 +83,6 @@ export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
     const level = namesAcross(across.names, table.columns[x].title, width);
     // A number that is left out can be inferred from its neighbours, but a name cannot.
     const slants = !numbered && level.tickvals?.length !== across.names.length;
-    const { low, middle, high } = SCALES[canvas.scheme];
-    const colours = centre === undefined ? [middle, high] : [low, middle, high];
     const line = { color: canvas.text, width: 2 };
     const divider = (at: number): Partial<Shape> => ({
       type: 'line',
@@ -93,8 +103,7 @@ export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
       hoverongaps: false,
       texttemplate: width / across.names.length > 44 ? '%{text}' : '',
       textfont: { size: 11, color: canvas.text },
-      colorscale: colours.map((colour, i) => [i / (colours.length - 1), colour]),
-      ...colourRange(z.flat(), visibleSpan(column), centre === undefined ? undefined : centre * scaleOf(column)),
+      ...colourScale(z.flat(), column, options, canvas),
       colorbar: { thickness: 10, outlinewidth: 0, ypad: 0, nticks: 5, ticksuffix: column.unit === 'rate' ? '%' : '' },
       xgap: 2,
       ygap: 2,

@@ -1,5 +1,6 @@
 // A figure's traces and shapes as a few kinds of mark, in the units of its axes.
 import type { PlotlyFigure } from '../charts/chart.js';
+import { blend } from '../palette.js';
 
 export type Point = [x: number, y: number];
 export interface Stroke {
@@ -85,10 +86,13 @@ const barAt = (from: number, to: number, y: number, width: number): [Point, Poin
 ];
 
 export function shadeOf({ colorscale }: Heatmap, share: number): string {
-  const place = Math.min(1, Math.max(0, Math.round(share * SHADES) / SHADES)) * (colorscale.length - 1);
-  const [from, to] = [Math.floor(place), Math.ceil(place)].map((stop) => parseInt(colorscale[stop][1].slice(1), 16));
-  const mixed = (shift: number) => ((from >> shift) & 255) * (1 - (place % 1)) + ((to >> shift) & 255) * (place % 1);
-  return `rgb(${[16, 8, 0].map((shift) => Math.round(mixed(shift))).join()})`;
+  const place = Math.min(1, Math.max(0, Math.round(share * SHADES) / SHADES));
+  const next = Math.max(
+    1,
+    colorscale.findIndex(([stop]) => stop >= place),
+  );
+  const [[start, from], [end, to]] = colorscale.slice(next - 1);
+  return blend(from, to, (place - start) / (end - start));
 }
 
 const DRAW: { [Type in keyof Traces]: (trace: Traces[Type]) => (Mark | false)[] } = {
