@@ -13,7 +13,7 @@ import { plain, refuseInput, Workbench } from './workbench.js';
 export type Options = Record<string, unknown>;
 
 /** What a dashboard is showing. */
-export interface Shown {
+export interface ShownReport {
   outcome: Outcome;
   /** The data's file, if the analysis has one. */
   uri?: vscode.Uri;
@@ -27,8 +27,8 @@ export interface DashboardAction {
   label: string;
   help: string;
   primary?: boolean;
-  when?: (shown: Shown) => boolean;
-  run: (shown: Shown) => unknown;
+  when?: (shown: ShownReport) => boolean;
+  run: (shown: ShownReport) => unknown;
 }
 
 export class Services extends Workbench {
@@ -37,7 +37,7 @@ export class Services extends Workbench {
   /** The buttons of every dashboard that has a report. A feature adds its own. */
   readonly dashboardActions: DashboardAction[] = [];
   /** What the dashboard in the active tab shows once it has caught up with its controls, if there is one. */
-  activeDashboard: () => Promise<Shown | undefined> | undefined = () => undefined;
+  activeDashboard: () => Promise<ShownReport | undefined> | undefined = () => undefined;
 
   constructor(context: vscode.ExtensionContext) {
     const dist = context.asAbsolutePath('dist');

@@ -3,7 +3,7 @@ import type { ViewFile } from '../engine/core/messages.js';
 import { REPORT_TYPE, type Screen, type UNDER_WAY } from '../engine/core/notebook.js';
 import { inOrder } from '../engine/report/order.js';
 import type { Report } from '../engine/report/report.js';
-import { type Host, viewFile } from '../views/dom/host.js';
+import { type ViewHost, viewFile } from '../views/dom/host.js';
 import { drawReport, drawSections, erase } from '../views/draw.js';
 import { savedScreenSections, screenSections } from '../views/screens/index.js';
 import { note } from '../views/sections.js';
@@ -15,7 +15,7 @@ interface OutputItem {
   json(): unknown;
 }
 
-async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<void> {
+async function draw(root: ShadowRoot, item: OutputItem, host: ViewHost): Promise<void> {
   try {
     if (item.mime === REPORT_TYPE) await drawReport(root, inOrder(item.json() as Report), host);
     else
@@ -31,7 +31,7 @@ async function draw(root: ShadowRoot, item: OutputItem, host: Host): Promise<voi
 
 /** `postMessage` is there only while the extension runs, and only the extension can save a file. */
 export function activate({ postMessage }: { postMessage?: (file: ViewFile) => void }) {
-  const host: Host = { save: postMessage && ((name, bytes) => postMessage(viewFile(name, bytes))) };
+  const host: ViewHost = { save: postMessage && ((name, bytes) => postMessage(viewFile(name, bytes))) };
   const roots = new Map<string, ShadowRoot>();
   return {
     renderOutputItem(item: OutputItem, element: HTMLElement): Promise<void> {

@@ -19,19 +19,23 @@ async function photograph(name) {
   await page.locator('.part.editor').screenshot({ path: join(root, 'docs', 'images', `${name}.png`) });
 }
 
-const scrollTo = (frame, name) => frame.getByRole('heading', { name }).evaluate((heading) => heading.scrollIntoView());
-
 try {
   await page.setViewportSize({ width: 1480, height: 940 });
-  await editor.openFile('wages.csv');
+  await editor.openFile('insurance.csv');
   await editor.runCommand('Fairset: Audit Prediction Sets');
-  await editor.choose('parttime');
-  const audit = await editor.findFrame('The trade-off');
+  await editor.choose('ethnicity');
+  const audit = await editor.findFrame('Every table of this report');
   await photograph('audit');
 
-  await scrollTo(audit, 'Why the sizes differ');
-  await audit.getByText('Size gap by number of label clusters').waitFor();
-  await photograph('why');
+  await audit.getByRole('heading', { name: 'By class' }).click();
+  const heatmap = audit.locator('.chart', { hasText: 'by group and class' }).first();
+  await heatmap.evaluate((chart) => chart.scrollIntoView());
+  await heatmap.locator('.heatmap-label text').nth(1).waitFor({ state: 'attached' });
+  const { x, y } = await heatmap.locator('.heatmap-label text').nth(1).boundingBox();
+  await page.mouse.click(x, y);
+  await audit.getByLabel('Beside').selectOption('guarded');
+  await audit.getByText('With guarded').waitFor();
+  await photograph('cases');
 
   await audit.getByRole('button', { name: 'Columns', exact: true }).click();
   await audit.getByText('Which column is which?').waitFor();

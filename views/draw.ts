@@ -5,7 +5,7 @@ import type { Report } from '../engine/report/report.js';
 import type { Chart, Clicked } from './charts/chart.js';
 import { caption, chartElement } from './dom/figure.js';
 import { type Child, fill, h } from './dom/h.js';
-import { drillOf, type Host, type Scene } from './dom/host.js';
+import { drillOf, type ViewHost, type Scene } from './dom/host.js';
 import { canvasOf, isNear, onThemeChange, Plots, whenNear } from './dom/plots.js';
 import styles from './dom/styles.css';
 import { saveTableButton, tableElement } from './dom/table.js';
@@ -14,7 +14,7 @@ import { reportSections } from './report-sections.js';
 import type { Section, Sections } from './sections.js';
 
 type Root = Element | ShadowRoot;
-type Of<Kind> = Extract<Section, { kind: Kind }>;
+type SectionOf<Kind> = Extract<Section, { kind: Kind }>;
 
 /** Another analysis is asked for only once the reader stays, so that it seldom holds up their next change. */
 const REST_MS = 250;
@@ -22,7 +22,7 @@ const REST_MS = 250;
 /** Sections on screen. It keeps what the reader has sorted, opened and chosen when new sections replace the old. */
 class Sheet implements Scene {
   readonly memory = new Map<string, unknown>();
-  host: Host = {};
+  host: ViewHost = {};
   readonly #element = h('div', { class: 'fairset' });
   readonly #closing = new AbortController();
   readonly #plots = new Plots((chart, clicked) => this.#click(chart, clicked), this.#closing.signal);
@@ -51,7 +51,7 @@ class Sheet implements Scene {
     signal.addEventListener('abort', () => [resized, this.#nearby].forEach((o) => o.disconnect()));
   }
 
-  show(sections: Sections, host: Host): Promise<void> {
+  show(sections: Sections, host: ViewHost): Promise<void> {
     [this.#sections, this.host] = [sections, host];
     return this.#build();
   }
@@ -179,7 +179,7 @@ class Sheet implements Scene {
     });
   }
 
-  #folded({ title, sections, rank }: Of<'folded'>): Child {
+  #folded({ title, sections, rank }: SectionOf<'folded'>): Child {
     const key = this.#key(`folded ${title}`);
     const open = this.memory.get(key) === true || (this.#printing && rank !== 'appendix');
     const click = (event: Event) => {
@@ -190,7 +190,7 @@ class Sheet implements Scene {
     return h('details', { open, class: rank && 'chapter' }, summary, ...(open ? this.#drawAll(sections()) : []));
   }
 
-  #selector({ label, choices, initial, sections }: Of<'selector'>): Child {
+  #selector({ label, choices, initial, sections }: SectionOf<'selector'>): Child {
     const key = `selector ${label}`;
     const offered = (wanted: unknown) => choices.find(({ value }) => value === wanted);
     const chosen = offered(this.memory.get(key)) ?? offered(initial) ?? choices.at(0);
@@ -209,7 +209,7 @@ class Sheet implements Scene {
   }
 
   /** The last answer stays, dimmed, until the next comes, so that the page keeps its length. */
-  #relatedSections({ analysis, sections }: Of<'related'>): Child {
+  #relatedSections({ analysis, sections }: SectionOf<'related'>): Child {
     const { answer = 'Working…', answers } = this.#related.get(analysis) ?? {};
     const content = typeof answer === 'string' ? [h('p', { class: 'hint' }, answer)] : this.#drawAll(sections(answer));
     const element = h('div', { 'aria-busy': String(answers !== this.#sections) }, ...content);
@@ -237,13 +237,13 @@ class Sheet implements Scene {
 const sheets = new WeakMap<Root, Sheet>();
 
 /** Fills `root`, or updates it in place if it was drawn before. It resolves once the charts in view are drawn. */
-export function drawSections(root: Root, sections: Sections, host: Host = {}): Promise<void> {
+export function drawSections(root: Root, sections: Sections, host: ViewHost = {}): Promise<void> {
   const sheet = sheets.get(root) ?? new Sheet(root);
   sheets.set(root, sheet);
   return sheet.show(sections, host);
 }
 
-export async function drawReport(root: Root, report: Report, host: Host): Promise<void> {
+export async function drawReport(root: Root, report: Report, host: ViewHost): Promise<void> {
   await drawSections(root, await reportSections({ ...marked(report), tables: report.tables }), {
     ...host,
     subject: subjectOf(report),

@@ -1,14 +1,14 @@
 // Hues from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. Each has its own shape, so that colour is
 // never the only cue.
 
-export interface Look {
+export interface SeriesLook {
   light: string;
   dark: string;
   /** Plotly's name for the marker. */
   symbol: string;
 }
 
-const LOOKS: Look[] = [
+const LOOKS: SeriesLook[] = [
   { light: '#0072b2', dark: '#56b4e9', symbol: 'circle' },
   { light: '#c98300', dark: '#f0b030', symbol: 'square' },
   { light: '#008a65', dark: '#2fc79b', symbol: 'diamond' },
@@ -27,7 +27,7 @@ const LOOKS: Look[] = [
 ];
 
 /** For a series that is alone in its chart, and so needs no colour that a method has. */
-const PLAIN: Look = { light: '#46607a', dark: '#a9c1d9', symbol: 'circle' };
+const PLAIN: SeriesLook = { light: '#46607a', dark: '#a9c1d9', symbol: 'circle' };
 
 /** Each line takes the look at its place. Names that share a line never meet in a report. */
 const METHODS = [
@@ -48,10 +48,11 @@ const METHODS = [
   ['mondrian-class'],
 ];
 
-export const methodLook = (name: string): Look | undefined => LOOKS[METHODS.findIndex((names) => names.includes(name))];
+export const methodLook = (name: string): SeriesLook | undefined =>
+  LOOKS[METHODS.findIndex((names) => names.includes(name))];
 
 /** A method keeps its look everywhere; other names take the looks that are left, in order. */
-export function looksOf(names: readonly string[]): Look[] {
+export function looksOf(names: readonly string[]): SeriesLook[] {
   const fixed = names.map(methodLook);
   if (names.length === 1) return [fixed[0] ?? PLAIN];
   const unused = LOOKS.filter((look) => !fixed.includes(look));

@@ -1,9 +1,9 @@
 // What a view is made of. A view describes; dom/ draws.
 import type { Report, ReportTable, Row } from '../engine/report/report.js';
 import type { Chart, Opens } from './charts/chart.js';
-import type { Host } from './dom/host.js';
+import type { ViewHost } from './dom/host.js';
 
-export interface Choice {
+export interface MenuChoice {
   value: string;
   label: string;
 }
@@ -18,11 +18,11 @@ export type Section =
   | { kind: 'table'; table: ReportTable; marked?: (row: Row) => string | false; opens?: Opens }
   | { kind: 'side-by-side'; sections: Sections }
   | { kind: 'folded'; title: string; sections: () => Sections; rank?: 'chapter' | 'appendix' }
-  | { kind: 'selector'; label: string; choices: Choice[]; initial?: string; sections: (value: string) => Sections }
+  | { kind: 'selector'; label: string; choices: MenuChoice[]; initial?: string; sections: (value: string) => Sections }
   | { kind: 'rerun'; label: string; options: Record<string, unknown>; analysis?: string }
   | { kind: 'action'; label: string; id: string; argument?: unknown }
   | { kind: 'related'; analysis: string; sections: (report: Report) => Sections }
-  | { kind: 'element'; create: (host: Host) => HTMLElement };
+  | { kind: 'element'; create: (host: ViewHost) => HTMLElement };
 
 /** Anything false is left out, so that a view can write `condition && section`. */
 export type Sections = (Section | false | null | undefined)[];
@@ -64,7 +64,7 @@ export const folded = (title: string, sections: () => Sections): Section => ({ k
 /** A drop-down that redraws its sections. A chart whose `picks` is this label sets it on a click. */
 export function selector(
   label: string,
-  choices: (string | Choice)[],
+  choices: (string | MenuChoice)[],
   sections: (value: string) => Sections,
   initial?: string,
 ): Section {
@@ -89,4 +89,4 @@ export function action(label: string, id: string, argument?: unknown): Section {
 export const related = (analysis: string, sections: View): Section => ({ kind: 'related', analysis, sections });
 
 /** For what no other section can show. Build it with `h`, which keeps text as text. */
-export const element = (create: (host: Host) => HTMLElement): Section => ({ kind: 'element', create });
+export const element = (create: (host: ViewHost) => HTMLElement): Section => ({ kind: 'element', create });

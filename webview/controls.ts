@@ -4,7 +4,7 @@ import type { Controls } from '../engine/core/messages.js';
 import type { OptionInfo } from '../engine/core/request.js';
 import { familyColumns, isPrefixOption, isRoleOption } from '../engine/core/roles.js';
 import { type Child, fill, h } from '../views/dom/h.js';
-import type { Choice } from '../views/sections.js';
+import type { MenuChoice } from '../views/sections.js';
 import { button, checkbox, dropdown, textField } from './toolkit.js';
 
 /** `null` leaves the option to its default, or to inference. */
@@ -13,7 +13,7 @@ type Setter = (value: unknown) => void;
 /** Names are trimmed, so no column is called this. */
 const UNSET = ' unset ';
 
-const choicesOf = (names: readonly string[]): Choice[] => names.map((name) => ({ value: name, label: name }));
+const choicesOf = (names: readonly string[]): MenuChoice[] => names.map((name) => ({ value: name, label: name }));
 const labelled = (title: string, ...fields: Child[]): Child[] => [
   h('span', { class: 'label', 'aria-hidden': 'true' }, title),
   h('div', { class: 'fields' }, ...fields),

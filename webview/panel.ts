@@ -4,7 +4,7 @@ import type { ExtensionSide, PageSide, PageState } from '../engine/core/messages
 import type { Progress } from '../engine/core/progress.js';
 import type { Report } from '../engine/report/report.js';
 import { fill, h } from '../views/dom/h.js';
-import { type Host, viewFile } from '../views/dom/host.js';
+import { type ViewHost, viewFile } from '../views/dom/host.js';
 import { loadPlotly, markDrawn } from '../views/dom/plots.js';
 import { drawReport, drawSections } from '../views/draw.js';
 import { caseSections } from '../views/screens/cases.js';
@@ -81,8 +81,8 @@ export class Panel {
   }
 
   /** Only a page with controls can run an analysis. */
-  #host(): Host {
-    const host: Host = {
+  #host(): ViewHost {
+    const host: ViewHost = {
       act: (id, argument) => this.#act(id, argument),
       save: (name, bytes) => this.#link.notify('save', viewFile(name, bytes)),
     };

@@ -8,7 +8,7 @@ import {
   vsCodeTextField,
 } from '@vscode/webview-ui-toolkit';
 import { h } from '../views/dom/h.js';
-import type { Choice } from '../views/sections.js';
+import type { MenuChoice } from '../views/sections.js';
 
 export const registerToolkit = () =>
   provideVSCodeDesignSystem().register(
@@ -19,21 +19,32 @@ export const registerToolkit = () =>
     vsCodeTextField(),
   );
 
-type Attributes = Record<string, string | undefined>;
-type Field = HTMLElement & { value: string; checked: boolean };
+type ToolkitAttributes = Record<string, string | undefined>;
+type ToolkitField = HTMLElement & { value: string; checked: boolean };
 
-const listener = (changed: (field: Field) => void) => (event: Event) => changed(event.currentTarget as Field);
+const listener = (changed: (field: ToolkitField) => void) => (event: Event) =>
+  changed(event.currentTarget as ToolkitField);
 
-export const button = (label: string, click: () => void, attributes: Attributes) =>
+export const button = (label: string, click: () => void, attributes: ToolkitAttributes) =>
   h('vscode-button', { appearance: 'secondary', 'data-key': label, ...attributes, click }, label);
 
-export function checkbox(label: string, checked: boolean, set: (checked: boolean) => void, attributes: Attributes) {
+export function checkbox(
+  label: string,
+  checked: boolean,
+  set: (checked: boolean) => void,
+  attributes: ToolkitAttributes,
+) {
   // The toolkit also reports its first state as a change.
   const change = listener((field) => field.checked !== checked && set((checked = field.checked)));
   return h('vscode-checkbox', { checked, ...attributes, change }, label);
 }
 
-export function dropdown(choices: Choice[], chosen: string, set: (value: string) => void, attributes: Attributes) {
+export function dropdown(
+  choices: MenuChoice[],
+  chosen: string,
+  set: (value: string) => void,
+  attributes: ToolkitAttributes,
+) {
   // The toolkit prefers an option whose value is empty to the selected one, so it is given only places in the list.
   let place = String(choices.findIndex(({ value }) => value === chosen));
   const change = listener(({ value }) => value !== place && set(choices[Number((place = value))].value));
@@ -41,5 +52,5 @@ export function dropdown(choices: Choice[], chosen: string, set: (value: string)
   return h('vscode-dropdown', { position: 'below', 'current-value': place, ...attributes, change }, ...options);
 }
 
-export const textField = (label: string, value: string, set: (value: string) => void, attributes: Attributes) =>
+export const textField = (label: string, value: string, set: (value: string) => void, attributes: ToolkitAttributes) =>
   h('vscode-text-field', { value, ...attributes, change: listener((field) => set(field.value)) }, label);

@@ -68,7 +68,8 @@ export default {
       const large = await openAudit(editor, ask, tall);
       record('command to first chart, `tall`', large.milliseconds);
       record('a changed α redrawn, `tall`', await redrawTime(bench, large.frame, ask), 500);
-      await large.frame.getByRole('heading', { name: 'Why the sizes differ' }).evaluate((h2) => h2.scrollIntoView());
+      await large.frame.getByRole('heading', { name: 'Why the sizes differ' }).click();
+      await large.frame.getByText('What the parts mean').evaluate((title) => title.scrollIntoView());
       await large.frame.getByText('Size gap by number of label clusters').waitFor();
       record('a changed α redrawn during the sweep over clusters, `tall`', await redrawTime(bench, large.frame));
       record('longest block of the extension host', await ask('longestBlock'), 50);

@@ -37,7 +37,7 @@ export interface KeptChoices {
 }
 
 /** A dashboard's options: what the user has set, what the last report made of the rest, and the file's own roles. */
-export class Choices {
+export class DashboardChoices {
   readonly #info: AnalysisInfo;
   readonly #memory: vscode.Memento;
   readonly #uri?: vscode.Uri;

@@ -11,8 +11,8 @@ import type { WorkerClient } from '../../engine/runtime/worker/client.js';
 import { BadCells } from '../bad-cells.js';
 import { exists, folderOf, nameOf, parentOf, sourceOf, unsavedDocument } from '../files.js';
 import { Page, type PageButton } from '../page.js';
-import type { DashboardAction, Options, Services, Shown } from '../services.js';
-import { Choices, type KeptChoices, takenBy } from './choices.js';
+import type { DashboardAction, Options, Services, ShownReport } from '../services.js';
+import { DashboardChoices, type KeptChoices, takenBy } from './choices.js';
 import { askRole } from './questions.js';
 import { FileWatch } from './watch.js';
 
@@ -35,11 +35,11 @@ export class Dashboard {
   readonly #worker: WorkerClient;
   readonly #badCells = new BadCells(() => this.#inputs());
   readonly #watch = new FileWatch(() => void this.#fileChanged());
-  readonly #choices: Choices;
+  readonly #choices: DashboardChoices;
   #overtaken = new AbortController();
   #running: Promise<unknown> = Promise.resolve();
   /** Undefined while there is no report on the page. */
-  #shown?: Shown;
+  #shown?: ShownReport;
   #sources: Source[] = [];
   #preview?: Preview;
   /** Undefined while the list of cases is closed. */
@@ -53,7 +53,7 @@ export class Dashboard {
     readonly files: vscode.Uri[],
     panel: vscode.WebviewPanel,
   ) {
-    this.#choices = new Choices(info, services.context.workspaceState, this.uri);
+    this.#choices = new DashboardChoices(info, services.context.workspaceState, this.uri);
     this.#worker = services.worker();
     this.page = new Page(services, panel, {
       uri: this.uri,
@@ -93,7 +93,7 @@ export class Dashboard {
   }
 
   /** What the page shows once it has caught up with its controls. Whatever acts on a report waits for this. */
-  async settled(): Promise<Shown | undefined> {
+  async settled(): Promise<ShownReport | undefined> {
     for (let awaited; awaited !== this.#running;) await (awaited = this.#running);
     return this.#shown;
   }

@@ -76,15 +76,15 @@ export async function askRole(
   return { [option]: asked.list ? names : names[0] };
 }
 
-type Item = vscode.QuickPickItem & { info?: AnalysisInfo };
+type AnalysisItem = vscode.QuickPickItem & { info?: AnalysisInfo };
 
-function item(info: AnalysisInfo, obstacle?: Problem | null): Item {
+function item(info: AnalysisInfo, obstacle?: Problem | null): AnalysisItem {
   const role = info.options.find(({ name }) => name === obstacle?.question?.option);
   const description = role ? `found no column for: ${role.title}` : obstacle?.message;
   return { info, label: info.title, detail: info.question, description };
 }
 
-const section = (label: string, items: Item[]): Item[] =>
+const section = (label: string, items: AnalysisItem[]): AnalysisItem[] =>
   items.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...items] : [];
 
 /** Asks which question to put to a file, those that its columns can answer first. */

@@ -14,7 +14,7 @@ function errorItem({ name, message, frames }: CellError) {
   return Item.error({ name, message, stack: [`${name}: ${message}`, ...places].join('\n') });
 }
 
-interface Entry {
+interface ShownOutput {
   output: vscode.NotebookCellOutput;
   /** The stream that it holds, or the id of the work whose status it shows. */
   of?: string | number;
@@ -23,7 +23,7 @@ interface Entry {
 /** The outputs of one run of a cell. Events can come faster than the editor takes them, so they go in batches. */
 export class CellOutputs {
   readonly #execution: vscode.NotebookCellExecution;
-  #entries: Entry[] = [];
+  #entries: ShownOutput[] = [];
   #events: CellEvent[] = [];
   #applied: Promise<unknown>;
   #finished = false;
@@ -75,13 +75,13 @@ export class CellOutputs {
     return shown ? this.#execution.replaceOutputItems(items, shown.output) : this.#append(items, event.id);
   }
 
-  #append(items: vscode.NotebookCellOutputItem[], of?: Entry['of']): PromiseLike<unknown> {
+  #append(items: vscode.NotebookCellOutputItem[], of?: ShownOutput['of']): PromiseLike<unknown> {
     const output = new NotebookCellOutput(items, typeof of === 'number' ? UNDER_WAY : undefined);
     this.#entries.push({ output, of });
     return this.#execution.appendOutput(output);
   }
 
-  async #remove(unwanted: (entry: Entry) => boolean): Promise<void> {
+  async #remove(unwanted: (entry: ShownOutput) => boolean): Promise<void> {
     if (!this.#entries.some(unwanted)) return;
     this.#entries = this.#entries.filter((entry) => !unwanted(entry));
     await this.#execution.replaceOutput(this.#entries.map(({ output }) => output));

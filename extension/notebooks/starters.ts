@@ -8,7 +8,7 @@ import { literal } from '../../engine/report/markdown.js';
 import { portablePath } from '../../engine/runtime/outcome.js';
 import { isWithin } from '../../engine/runtime/project.js';
 import { activeFile, folderOf, mayBeTable, nameOf } from '../files.js';
-import type { Shown } from '../services.js';
+import type { ShownReport } from '../services.js';
 import type { Workbench } from '../workbench.js';
 
 const text = (markdown: string) => new vscode.NotebookCellData(vscode.NotebookCellKind.Markup, markdown, 'markdown');
@@ -60,7 +60,7 @@ export function starterCells(): vscode.NotebookCellData[] {
 }
 
 /** The cells that reproduce a dashboard. */
-export function cellsFor({ outcome: { report }, uri, others = [], options }: Shown, workbench: Workbench) {
+export function cellsFor({ outcome: { report }, uri, others = [], options }: ShownReport, workbench: Workbench) {
   const [info, clusters] = [workbench.infoOf(report.analysis)!, workbench.infoOf('clusters')!];
   const chosen: Record<string, unknown> = { group: report.options.group, ...options };
   for (const { option } of report.inputs) {

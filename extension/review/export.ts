@@ -7,7 +7,7 @@ import { askMethod, calibratedMethods, type ExportChoices, type Exported, type R
 
 type Details = Omit<ExportChoices, 'ending'> | undefined;
 
-interface Format extends vscode.QuickPickItem {
+interface OfferedFormat extends vscode.QuickPickItem {
   ending: string;
   suits?: (report: Report, reviewer: Reviewer) => boolean;
   /** Asks what else it needs. */
@@ -51,7 +51,7 @@ async function askQuery(report: Report): Promise<Details> {
 
 const isCalibrated = (report: Report) => calibratedMethods(report).length > 0;
 
-const FORMATS: Format[] = [
+const FORMATS: OfferedFormat[] = [
   { ending: 'html', label: 'Web page', description: 'One HTML file with the charts, which works offline and prints' },
   { ending: 'md', label: 'Markdown', description: 'For a pull request or a wiki' },
   {

@@ -1,7 +1,7 @@
 import { column } from '../../engine/report/columns.js';
 import type { Report, ReportTable, Row } from '../../engine/report/report.js';
 import { h } from '../dom/h.js';
-import type { Host } from '../dom/host.js';
+import type { ViewHost } from '../dom/host.js';
 import {
   bars,
   distinct,
@@ -50,7 +50,7 @@ function sizesByLabel({ tables: { cells, labels } }: Report, clusters: string): 
 /** The pair is an option of the analysis, so it can be changed only where the data are at hand. */
 function pairPicker({ tables: { cells }, options }: Report): Section | false {
   const [pair, groups] = [options.pair as string[], distinct(cells, 'group')];
-  const side = (host: Host, i: number) => {
+  const side = (host: ViewHost, i: number) => {
     const change = ({ target }: Event) => {
       const chosen = (target as HTMLSelectElement).value;
       host.rerun?.({ pair: chosen === pair[1 - i] ? pair.toReversed() : pair.with(i, chosen) });

@@ -14,7 +14,7 @@ const AXIS = 'rgba(128,128,128,0.6)';
 /** The margins leave room for the labels, so Plotly need not measure each to see whether to turn or hide it. */
 const TICKS = { ticks: '', tickangle: 0, ticklabeloverflow: 'allow', ticklabelstandoff: 4, fixedrange: true } as const;
 
-type Axis = Partial<LayoutAxis>;
+type PlotlyAxis = Partial<LayoutAxis>;
 
 /** Plotly reads tags and entities in any text that it is given. */
 export const escaped = (text: string): string =>
@@ -47,7 +47,7 @@ export const visibleSpan = ({ unit }: Column): number => (unit === 'labels' ? 0.
 /** What is left of an exact zero after floating-point arithmetic is drawn as zero. */
 export const denoised = (value: number): number => (Math.abs(value) < 1e-9 ? 0 : value);
 
-export function valueAxis(column: Column, more: Axis = {}): Axis {
+export function valueAxis(column: Column, more: PlotlyAxis = {}): PlotlyAxis {
   const unit = column.unit === 'points' || column.unit === 'labels' ? ` (${column.unit})` : '';
   return {
     type: 'linear',
@@ -65,7 +65,7 @@ export function valueAxis(column: Column, more: Axis = {}): Axis {
  * Names at the places 0, 1, 2… Plotly never sees them as data, so it can neither take one for a date or a number nor
  * merge two that are shortened alike. Where there are more than `most`, only some are written.
  */
-export function categoryAxis(names: string[], room: number, most = names.length): Axis {
+export function categoryAxis(names: string[], room: number, most = names.length): PlotlyAxis {
   const step = Math.ceil(names.length / Math.max(1, most));
   const tickvals = names.map((_, i) => i).filter((i) => i % step === 0);
   return {
@@ -95,7 +95,7 @@ export const widthBeside = (names: string[], room: number): number =>
   Math.min(room + NAMES_GAP + widest(names), (room + NAMES_GAP) / (1 - NAMES_SHARE));
 
 /** Names along the bottom, as many as fit in `width`. */
-export function namesAcross(names: string[], title: string, width: number): Axis {
+export function namesAcross(names: string[], title: string, width: number): PlotlyAxis {
   const room = Math.min(widest(names), 150);
   const axis = categoryAxis(names, room, Math.floor(width / (room + 12)));
   return { ...axis, title: { text: escaped(title), standoff: 8, font: { size: 12 } } };

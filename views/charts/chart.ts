@@ -1,6 +1,6 @@
 import type { Data, Layout } from 'plotly.js';
 import type { ReportTable, Row } from '../../engine/report/report.js';
-import type { Look } from '../palette.js';
+import type { SeriesLook } from '../palette.js';
 
 /** What a chart is drawn on: the room it has, and the theme's colours. */
 export interface Canvas {
@@ -34,7 +34,7 @@ export interface PlotlyFigure {
 export interface LegendEntry {
   name: string;
   mark: 'point' | 'block' | 'ring' | 'floor' | 'target';
-  look?: Look;
+  look?: SeriesLook;
 }
 
 /** The analysis that a click on a row opens, where the data are at hand, and the options that it gets. */

@@ -4,7 +4,7 @@ import type { ReportTable } from '../../engine/report/report.js';
 import { nameOf, only } from '../rows.js';
 import { FLOOR_LEGEND, FLOOR_SHADE, frame, MARGIN, namesDown, rule, strip, valueAxis, visibleSpan } from './axes.js';
 import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
-import { categoriesOf, described, figuresOf, hasFloor, legendOf, type Series, seriesOf } from './series.js';
+import { categoriesOf, described, figuresOf, hasFloor, legendOf, type ChartSeries, seriesOf } from './series.js';
 import { type Target, targetOf, whiskers } from './series.js';
 
 /** Asked for more ticks, Plotly labels every digit of a decade, and 0.8, 0.9 and 1 run together. */
@@ -26,7 +26,7 @@ interface RankedOptions extends ChartOptions {
   oneSided?: boolean;
 }
 
-interface Lane extends Series {
+interface RankedSeries extends ChartSeries {
   figures: ReturnType<typeof figuresOf>;
   /** Each point's place down the chart, and the thickness that it may take there. */
   y: number[];
@@ -42,7 +42,7 @@ function ranked(
   table: ReportTable,
   options: RankedOptions,
   mark: 'point' | 'block',
-  draw: (lane: Lane, canvas: Canvas) => object,
+  draw: (lane: RankedSeries, canvas: Canvas) => object,
 ): Chart {
   const values = [options.value].flat();
   const column = table.columns[values[0]];
@@ -53,7 +53,7 @@ function ranked(
   const target = targetOf(column, options.target);
   const floored = values.some((value) => hasFloor(table, value));
   const thickness = 0.72 / abreast;
-  const lanes = series.map((whole, i): Lane => {
+  const lanes = series.map((whole, i): RankedSeries => {
     const rows = whole.rows.filter((row) => place.has(nameOf(row[options.by])));
     const offset = (Math.floor((i * abreast) / series.length) - (abreast - 1) / 2) * thickness;
     const y = rows.map((row) => (place.get(nameOf(row[options.by])) ?? 0) + offset);

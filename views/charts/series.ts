@@ -3,14 +3,14 @@ import type { ErrorBar } from 'plotly.js';
 import { count } from '../../engine/core/words.js';
 import { formatCell, formatNumber } from '../../engine/report/format.js';
 import { type Column, estimateOf, type ReportTable, type Row } from '../../engine/report/report.js';
-import { type Look, looksOf } from '../palette.js';
+import { type SeriesLook, looksOf } from '../palette.js';
 import { distinct, keysOf, nameOf, valueOf } from '../rows.js';
 import { denoised, escaped, scaleOf, shortened } from './axes.js';
 import type { Clicked, LegendEntry } from './chart.js';
 
-export interface Series {
+export interface ChartSeries {
   name: string;
-  look: Look;
+  look: SeriesLook;
   /** The column that it draws. */
   column: string;
   /** Only those with a finite figure; the chart's table has the rest. */
@@ -18,7 +18,7 @@ export interface Series {
 }
 
 /** One series for each of several columns, or for each name in the column `by`, or else just one. */
-export function seriesOf(table: ReportTable, columns: string | string[], by?: string): Series[] {
+export function seriesOf(table: ReportTable, columns: string | string[], by?: string): ChartSeries[] {
   const drawn = [columns].flat();
   const split = new Map<string, Row[]>();
   for (const row of table.rows) {
@@ -37,7 +37,7 @@ export function seriesOf(table: ReportTable, columns: string | string[], by?: st
   return all.map((series, i) => ({ ...series, look: looks[i] }));
 }
 
-export const legendOf = (series: Series[], mark: 'point' | 'block' = 'point'): LegendEntry[] =>
+export const legendOf = (series: ChartSeries[], mark: 'point' | 'block' = 'point'): LegendEntry[] =>
   series.length > 1 ? series.map(({ name, look }) => ({ name, mark, look })) : [];
 
 /** A column's figures on the axis's scale. An end that is missing or infinite is drawn at the figure itself. */
@@ -73,7 +73,7 @@ export const clickedOn = (table: ReportTable, row: Row, picked: string): Clicked
 });
 
 /** A series' name and hover text, and what a click on each point picks. */
-export function described(table: ReportTable, { name, rows, column }: Series, picked: string, ...more: string[]) {
+export function described(table: ReportTable, { name, rows, column }: ChartSeries, picked: string, ...more: string[]) {
   return {
     name: escaped(name),
     hoverinfo: 'text' as const,

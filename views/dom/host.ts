@@ -4,7 +4,7 @@ import type { Report, ReportTable, Row } from '../../engine/report/report.js';
 import type { Opens } from '../charts/chart.js';
 
 /** What the place that shows a view can do for it. A button that needs what is missing is not drawn. */
-export interface Host {
+export interface ViewHost {
   /** What the sections are of, for a saved chart to say. */
   subject?: string;
   /** Saves a chart or a table. */
@@ -22,7 +22,7 @@ export interface Host {
 
 /** What drawing a section may use. `memory` outlives a redraw, so that the reader's sorting and choices do too. */
 export interface Scene {
-  host: Host;
+  host: ViewHost;
   memory: Map<string, unknown>;
   redraw: () => void;
   /** What the section being drawn is of, with the choices that lead to it. */
@@ -33,7 +33,7 @@ export interface Scene {
 const CASE_KEYS = ['method', 'group', 'class', 'size', 'tenth', 'search', 'trait'];
 
 /** What a click on a row of a table, or on its point in a chart, leads to here. */
-export function drillOf({ table, opens }: { table: ReportTable; opens?: Opens }, { rerun, showCases }: Host) {
+export function drillOf({ table, opens }: { table: ReportTable; opens?: Opens }, { rerun, showCases }: ViewHost) {
   if (opens)
     return (
       rerun && { help: `Open its ${opens.analysis}.`, go: (keys: Row) => rerun(opens.options(keys), opens.analysis) }

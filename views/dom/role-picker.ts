@@ -3,7 +3,7 @@ import type { OptionInfo } from '../../engine/core/request.js';
 import { familyColumns, isPrefixOption, joinColumns } from '../../engine/core/roles.js';
 import { count } from '../../engine/core/words.js';
 import { fill, h } from './h.js';
-import type { Host } from './host.js';
+import type { ViewHost } from './host.js';
 
 const MOST_COLUMNS = 60;
 
@@ -28,7 +28,7 @@ function familyValue(marked: string[], columns: readonly string[]): string {
 }
 
 /** The first rows, with a drop-down of roles over each column. */
-export function rolePicker({ columns, rows }: Preview, { options, values }: Controls, host: Host): HTMLElement {
+export function rolePicker({ columns, rows }: Preview, { options, values }: Controls, host: ViewHost): HTMLElement {
   const roles = options.filter((option) => option.names === 'column' || isPrefixOption(option));
   const given = (role: OptionInfo) => [values[role.name] ?? []].flat() as string[];
   const first = (role: OptionInfo) =>

@@ -2,10 +2,10 @@
 import type { Case, CaseColumn, CasePage, CaseQuery } from '../../engine/core/cases.js';
 import { count, percent, plural } from '../../engine/core/words.js';
 import { type Child, h } from '../dom/h.js';
-import type { Host } from '../dom/host.js';
+import type { ViewHost } from '../dom/host.js';
 import { element, type Sections } from '../sections.js';
 
-type Ask = (change: CaseQuery) => void;
+type ChangeQuery = (change: CaseQuery) => void;
 
 const TITLES: Record<string, string> = {
   group: 'Group',
@@ -19,7 +19,7 @@ const LONG_TEXT = 60;
 
 const valueOf = ({ target }: Event) => (target as HTMLInputElement).value;
 
-function filters({ query, methods, choices }: CasePage, ask: Ask): Child[] {
+function filters({ query, methods, choices }: CasePage, ask: ChangeQuery): Child[] {
   const pick = (
     label: string,
     none: string | false,
@@ -86,7 +86,7 @@ const fileCell = (text: string): Child =>
     ? h('td', { class: 'name short' }, text)
     : h('td', { class: 'name long' }, h('details', {}, h('summary', {}, text)));
 
-function list(page: CasePage, ask: Ask, host: Host): Child {
+function list(page: CasePage, ask: ChangeQuery, host: ViewHost): Child {
   const { query, cases, columns, choices, kind } = page;
   const has = {
     group: choices.group.length > 1,
@@ -141,7 +141,7 @@ function list(page: CasePage, ask: Ask, host: Host): Child {
 export const caseSections = (page: CasePage): Sections => [
   element((host) => {
     const { query, start, cases, matching } = page;
-    const ask: Ask = (change) => host.act?.('cases', { ...query, page: 0, ...change });
+    const ask: ChangeQuery = (change) => host.act?.('cases', { ...query, page: 0, ...change });
     const tool = (label: string, click: () => void, possible = true) =>
       h('button', { class: 'tool', 'data-key': label, disabled: !possible, click }, label);
     const end = start + cases.length;

@@ -1,7 +1,7 @@
 // Marks as SVG elements.
 import type { Mark, Marker, Point, Stroke } from './marks.js';
 
-type Attributes = Record<string, string | number | undefined>;
+type SvgAttributes = Record<string, string | number | undefined>;
 
 const rounded = (value: number) => Math.round(10 * value) / 10;
 
@@ -9,7 +9,7 @@ const rounded = (value: number) => Math.round(10 * value) / 10;
 const UNWRITABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu;
 
 /** `content` is markup, so a user's text must have been `escaped`. No attribute holds any. */
-export function tag(name: string, attributes: Attributes, content = ''): string {
+export function tag(name: string, attributes: SvgAttributes, content = ''): string {
   const written = Object.entries(attributes)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => ` ${key}="${typeof value === 'number' ? Number(value.toFixed(2)) : value}"`);
@@ -17,7 +17,7 @@ export function tag(name: string, attributes: Attributes, content = ''): string 
 }
 
 /** Centred on `y`. */
-export const text = (content: string, [x, y]: Point, anchor = 'start', more: Attributes = {}): string =>
+export const text = (content: string, [x, y]: Point, anchor = 'start', more: SvgAttributes = {}): string =>
   tag(
     'text',
     { x: rounded(x), y: rounded(y + 4), 'text-anchor': anchor === 'start' ? undefined : anchor, ...more },
@@ -29,14 +29,14 @@ export const upright = (content: string, [x, y]: Point, anchor: string): string 
   text(content, [x, y], anchor, { transform: `rotate(-90 ${rounded(x)} ${rounded(y)})` });
 
 /** Word and Illustrator know no colour that holds its own opacity. */
-function paint(part: 'fill' | 'stroke', color = 'none'): Attributes {
+function paint(part: 'fill' | 'stroke', color = 'none'): SvgAttributes {
   const [, channels, alpha] = /^rgba\((.*),(.*)\)$/.exec(color) ?? [];
   if (alpha) return { [part]: `rgb(${channels})`, [`${part}-opacity`]: Number(alpha) };
   if (!/^#\w{8}$/.test(color)) return { [part]: color };
   return { [part]: color.slice(0, 7), [`${part}-opacity`]: parseInt(color.slice(7), 16) / 255 };
 }
 
-const stroked = ({ color, width = 1, dash }: Stroke = {}): Attributes =>
+const stroked = ({ color, width = 1, dash }: Stroke = {}): SvgAttributes =>
   color
     ? { ...paint('stroke', color), 'stroke-width': width, 'stroke-dasharray': dash && (dash === 'dot' ? '2 3' : '6 5') }
     : {};
