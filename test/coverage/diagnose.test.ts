@@ -14,10 +14,34 @@ describe('planted failures', () => {
     const rows = regression(4000, 1, ({ group }) => (group === 'b' ? 2 : 1));
     const report = await analyse('diagnose', csv(rows), { methods: ['split', 'split-mondrian'], target: 'group' });
     expect(report.verdict).toMatch(
-      /^Not ready to ship with split: it fails on target and group coverage\. .*group = b at 7/,
+      /^Not ready to ship with split: it fails on target and group coverage, and group = b is covered only 7.*group = b at 7/,
     );
     expect(estimateOf(report, 'covgap').low).toBeGreaterThan(0.03);
     for (const item of ['target', 'group coverage']) expect(statusOf(report, item, 'split-mondrian')).toBe('pass');
+  });
+
+  it('a class that is left behind fails, and leads the answer, until it is guarded', async () => {
+    const report = await analyse('diagnose', sample('insurance.csv'), {
+      group: 'ethnicity',
+      methods: ['marginal', 'guarded'],
+    });
+    expect(report.answer.headline).toMatch(
+      /^Not ready to ship with marginal: .*"uninsured" is covered only [45]\d% of the time/,
+    );
+    expect(['marginal', 'guarded'].map((method) => statusOf(report, 'class coverage', method))).toEqual([
+      'fail',
+      'warn',
+    ]);
+  });
+
+  it('with weights and folds, its groups are those of the audit', async () => {
+    const options = { group: 'ethnicity', methods: ['mondrian'], weight: 'family', folds: 5 };
+    const [ours, theirs] = await Promise.all(
+      ['diagnose', 'audit'].map((name) => analyse(name, sample('insurance.csv'), options)),
+    );
+    expect(theirs.tables.groups.rows).toMatchObject(
+      ours.tables.groups.rows.map(({ n, coverage }) => ({ n, coverage })),
+    );
   });
 
   it('a corner of the features that nobody named is found and described', async () => {

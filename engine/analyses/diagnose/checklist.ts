@@ -8,9 +8,10 @@ import { rateEstimate } from '../../stats/summary.js';
 import { rowsNeeded } from '../../conformal/threshold.js';
 import { profileOf, TIME } from '../../inputs/roles/kinds.js';
 import { columnKey } from '../../tables/names.js';
+import type { Promises } from '../shared/advice/standing.js';
 import { type Concentration, CONCENTRATION_LIMIT } from './concentration.js';
 import type { DiagnoseOptions } from './options.js';
-import { dependsOnFeatures, groupName, lowGroups, slabRows } from './diagnosis-words.js';
+import { dependsOnFeatures, groupName, lowCells, lowClasses, lowGroups, slabRows } from './words.js';
 import type { Diagnosis } from './diagnosis.js';
 import { SEARCH_ROWS } from './hidden.js';
 import type { Examined } from './subjects.js';
@@ -36,31 +37,35 @@ const TARGETS = {
   class: 'coverage of every class',
   group: 'coverage of every group',
 };
-const PROMISE_NOTHING = ['backward', 'average-k', 'adaptive-level', 'cv-plus', 'pooled'];
-
-function promisesOf(method: string): (keyof typeof TARGETS)[] {
-  if (method === 'class-conditional') return ['marginal', 'macro', 'class'];
-  if (method === 'label-weighted') return ['macro'];
-  return PROMISE_NOTHING.includes(method) ? [] : method.endsWith('mondrian') ? ['marginal', 'group'] : ['marginal'];
-}
+const KEEPS: Record<Promises['covers'], (keyof typeof TARGETS)[]> = {
+  nothing: [],
+  overall: ['marginal'],
+  macro: ['macro'],
+  group: ['marginal', 'group'],
+  class: ['marginal', 'macro', 'class'],
+  cell: ['marginal', 'macro', 'class', 'group'],
+};
 
 function target({ diagnosis: { subject, groups }, options: { target } }: Evidence): CheckResult {
+  const { covers } = subject.judged.promises;
+  if (covers === 'nothing') return ['fail', `${subject.name} promises no coverage.`];
   if (!target) return ['not checked', `Say what you promise with ${mention('target')}.`];
-  if (!subject.fitted) return ['not checked', 'The method behind the sets is not known.'];
+  if (!subject.calibration) return ['not checked', 'The method behind the sets is not known.'];
   if (target === 'group' && groups.strata.length < 2) return ['fail', `No groups are named; add ${mention('group')}.`];
-  const keeps = promisesOf(subject.name).includes(target);
+  const keeps = KEEPS[covers].includes(target);
   return [keeps ? 'pass' : 'fail', `${subject.name} ${keeps ? 'promises' : 'does not promise'} ${TARGETS[target]}.`];
 }
 
 function calibrationSize({ diagnosis: { subject }, examined, options }: Evidence): CheckResult {
-  const { calibration, fitted } = subject;
+  const { calibration } = subject;
+  const { fitted, promises } = subject.judged;
   if (!calibration || !fitted) return ['not checked', 'The calibration rows are not known.'];
-  const byClass = subject.name === 'class-conditional';
+  const byClass = promises.covers === 'class';
   const { codes, levels } = byClass ? examined.classes! : examined.read.groups;
   const nameOf = (level: string) => (byClass ? quoted(level) : groupName(examined, level));
-  const thresholds = byClass ? fitted.byLabel : fitted.byGroup;
+  const thresholds = byClass ? fitted.byLabel : (fitted.byCell?.map((own) => Math.max(...own)) ?? fitted.byGroup);
   const isTooFew = calibration.length < rowsNeeded(options.alpha);
-  const isEndless = isTooFew || (subject.name === 'label-weighted' && fitted.threshold === Infinity);
+  const isEndless = isTooFew || (promises.covers === 'macro' && fitted.threshold === Infinity);
   const endless = levels.filter((_, k) => isEndless || thresholds?.[k] === Infinity);
   if (endless.length > 0) return ['fail', `The threshold is infinite for ${listOf(endless.map(nameOf), 3)}.`];
   const needed = calibrationRows(options.alpha, DEFAULT_TOLERANCE, DEFAULT_RISK);
@@ -76,13 +81,14 @@ function calibrationSize({ diagnosis: { subject }, examined, options }: Evidence
 
 function score({ diagnosis, examined: { classes, test, options: resolved }, options }: Evidence): CheckResult {
   const { subject, sizes, hidden } = diagnosis;
-  if (!subject.fitted) return ['not checked', 'The score behind the sets is not known.'];
+  if (!subject.calibration) return ['not checked', 'The score behind the sets is not known.'];
   const counts = classes ? tally(pick(classes.codes, test), classes.levels.length).sort() : [1];
-  const mindsClasses = options.score === 'pas' || ['class-conditional', 'label-weighted'].includes(subject.name);
+  const { covers, guardsClasses } = subject.judged.promises;
+  const mindsClasses = options.score === 'pas' || guardsClasses || KEEPS[covers].includes('macro');
   if (counts.at(-1)! > IMBALANCE * counts[0] && !mindsClasses) {
     return [
       'warn',
-      `Some classes are over ${IMBALANCE} times rarer than others; try ${mention('score', 'pas')} with label-weighted.`,
+      `Some classes are over ${IMBALANCE} times rarer than others; try ${mention('methods', 'guarded')}.`,
     ];
   }
   const adapts = classes
@@ -141,9 +147,18 @@ function groupCoverage({ diagnosis, examined }: Evidence): CheckResult {
     : ['pass', 'No group is lower than chance explains.'];
 }
 
+function classCoverage({ diagnosis: { classes, cellsBehind }, examined }: Evidence): CheckResult | undefined {
+  if (!classes) return undefined;
+  if (classes.low.length > 0)
+    return [classes.low.some(({ shortfall }) => shortfall === 'left behind') ? 'fail' : 'warn', lowClasses(classes)];
+  return cellsBehind.length > 0
+    ? ['warn', lowCells(cellsBehind, examined)]
+    : ['pass', 'No class is lower than chance explains.'];
+}
+
 function hiddenSubgroups({ diagnosis }: Evidence): CheckResult {
   const { hidden } = diagnosis;
-  if (!hidden) return ['not checked', `It needs feature columns and ${SEARCH_ROWS} test rows.`];
+  if (!hidden) return ['not checked', `It needs feature columns, and ${SEARCH_ROWS} test rows with no weights.`];
   if (dependsOnFeatures(diagnosis)) return ['warn', `Coverage depends on the features (p ${chanceText(hidden.p)}).`];
   if (slabRows(diagnosis)) return ['warn', 'The worst slab is short by more than chance explains.'];
   return ['pass', `Neither search found any (p ${chanceText(hidden.p)}), which is weak evidence.`];
@@ -155,29 +170,24 @@ function leaning({ concentration }: Evidence): CheckResult {
   return [top.share > CONCENTRATION_LIMIT ? 'warn' : 'pass', top.text];
 }
 
-const ITEMS: Record<string, (subject: Evidence) => CheckResult> = {
+const ITEMS: Record<string, (subject: Evidence) => CheckResult | undefined> = {
   target,
   'calibration size': calibrationSize,
   score,
   exchangeability,
   'group coverage': groupCoverage,
+  'class coverage': classCoverage,
   'hidden subgroups': hiddenSubgroups,
   concentration: leaning,
   monitoring: () => ['not checked', 'After launch, label some rows and run monitor on them.'],
 };
 
 export const checklistOf = (subject: Evidence): Checked[] =>
-  Object.entries(ITEMS).map(([item, check]) => {
-    const [status, evidence] = check(subject);
-    return { item, status, evidence };
+  Object.entries(ITEMS).flatMap(([item, check]) => {
+    const [status, evidence] = check(subject) ?? [];
+    return status && evidence ? { item, status, evidence } : [];
   });
 
-export function readiness(method: string, checklist: Checked[]): string {
-  const items = (wanted: Status) => checklist.filter(({ status }) => status === wanted).map(({ item }) => item);
-  const [failed, warned, open] = [items('fail'), items('warn'), items('not checked')];
-  if (failed.length > 0) return `Not ready to ship with ${method}: it fails on ${listOf(failed)}.`;
-  const unchecked = `${count(open.length)} of ${count(checklist.length)} could not be checked`;
-  return warned.length > 0
-    ? `No check fails with ${method}, but there are warnings on ${listOf(warned, 8)}, and ${unchecked}.`
-    : `No check fails with ${method}, but ${unchecked}.`;
-}
+/** The checks with some result, by name. */
+export const itemsWith = (checklist: Checked[], wanted: Status): string[] =>
+  checklist.filter(({ status }) => status === wanted).map(({ item }) => item);

@@ -1,14 +1,12 @@
 import type { Gap } from '../../core/estimate.js';
 import { type Distance, expectedCovGap, targetGaps } from '../../conformal/diagnostics/covgap.js';
-import { isShortOverall, shortfalls } from '../../stats/shortfall.js';
-import { summarise, type Summary } from '../../stats/summary.js';
-import { pick } from '../../stats/arrays.js';
+import type { Summary } from '../../stats/summary.js';
+import { cellsOf, judgeCells, type Standing } from '../shared/advice/standing.js';
 import type { DiagnoseOptions } from './options.js';
 import { type Hidden, searchHidden, type Space } from './hidden.js';
-import { EMPTY_SETS, type NamedStratum, type Strata, stratify } from './strata.js';
+import { type NamedStratum, type Strata, stratify } from './strata.js';
 import type { Examined, Subject } from './subjects.js';
 
-export const LEVEL = 0.05;
 /** No group has an empty name. */
 export const EVERY_GROUP = '';
 
@@ -30,20 +28,18 @@ export interface Diagnosis {
   classes?: Partition;
   /** Without empty sets, which always miss, and without small bins. */
   sizes: Partition;
+  /** Pairs of group and class. */
+  cellsBehind: Standing[];
   hidden?: Hidden & { slabShortfall: Gap | null; worstServedShortfall: Gap | null };
 }
 
-function partition(all: NamedStratum[], { alpha, seed, minGroup }: DiagnoseOptions): Partition {
+function partition(all: NamedStratum[], { seed, minGroup }: DiagnoseOptions): Partition {
   const strata = all.filter(({ summary }) => summary.rows > 0);
   const lowestFirst = strata.toSorted((a, b) => a.summary.mean - b.summary.mean);
-  const short = shortfalls(
-    lowestFirst.map(({ summary, law }) => ({ summary, calibrated: law.n })),
-    1 - alpha,
-  );
   return {
     strata,
     gaps: targetGaps(strata, seed),
-    low: lowestFirst.filter((_, i) => short[i]),
+    low: lowestFirst.filter(({ shortfall }) => shortfall),
     worst: lowestFirst.find(({ summary }) => summary.n >= minGroup),
   };
 }
@@ -54,15 +50,17 @@ export function diagnoseSubject(
   space: Space | undefined,
   options: DiagnoseOptions,
 ): Diagnosis {
-  const { alpha, seed, minGroup } = options;
-  const { units } = examined.read;
-  const strata = stratify(examined, subject, alpha);
+  const { seed } = options;
+  const { tested } = examined;
+  const { grouping, labels, classes } = tested;
+  const cells = labels && classes && cellsOf({ grouping, labels, classes });
+  const strata = stratify(examined, subject, options);
   const shortfall = (summary: Summary) => targetGaps([{ summary, law: strata.law }], seed)?.shortfall ?? null;
   const hidden = space && searchHidden(space, subject.covered, strata.law, seed);
-  const overall = summarise(subject.covered, { units: units && pick(units, examined.test) });
+  const overall = subject.judged.coverageOverall;
   const groups = partition(strata.groups, options);
   // Many small groups can each pass while their sum is plainly short.
-  if (groups.strata.length > 1 && isShortOverall({ summary: overall, calibrated: strata.law.n }, 1 - alpha))
+  if (groups.strata.length > 1 && subject.judged.isShort)
     groups.low.unshift({ name: EVERY_GROUP, summary: overall, law: strata.law });
   return {
     subject,
@@ -71,9 +69,12 @@ export function diagnoseSubject(
     groups: { ...groups, expected: expectedCovGap(strata.groups) },
     classes: strata.classes && partition(strata.classes, options),
     sizes: partition(
-      strata.sizes.filter(({ name, summary }) => name !== EMPTY_SETS && summary.n >= minGroup),
+      strata.sizes.filter((stratum) => stratum.shortfall !== undefined),
       options,
     ),
+    cellsBehind: cells
+      ? judgeCells(subject.judged, cells, tested).filter((cell) => cell.shortfall === 'left behind')
+      : [],
     hidden: hidden && {
       ...hidden,
       slabShortfall: shortfall(hidden.slab.summary),

@@ -75,7 +75,7 @@ export async function readSpace({ read, test }: Examined, given: string[] | unde
   );
   const names = features.map(({ name }) => name);
   const isEnough = independentRows(test, read.units) >= SEARCH_ROWS;
-  const coding = !isEnough ? [] : learnCoding(values, range(test.length));
+  const coding = !isEnough || read.weights ? [] : learnCoding(values, range(test.length));
   const space: Space | undefined =
     coding.length === 0
       ? undefined

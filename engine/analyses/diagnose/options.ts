@@ -4,6 +4,7 @@ import { METHOD_NAMES } from '../../conformal/methods/index.js';
 import { eitherOptions } from '../shared/read-either.js';
 import { about, columnOption } from '../options.js';
 import { methodOptions } from '../shared/set-options.js';
+import { samplingOptions } from '../shared/splitting.js';
 
 const { group, alpha, score, ...others } = eitherOptions;
 
@@ -34,6 +35,7 @@ export const options = z.strictObject({
   score: score.meta({ ...score.meta(), control: false }),
   ...others,
   sets: columnOption('Sets', 'A column of sets that another tool made, to examine as they are.'),
+  ...samplingOptions,
   ...methodOptions,
 });
 

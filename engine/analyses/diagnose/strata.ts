@@ -4,12 +4,17 @@ import { independentRows, type Law } from '../../conformal/coverage-law/law.js';
 import { binsOf, cutsAt } from '../../conformal/diagnostics/bins.js';
 import type { Stratum } from '../../conformal/diagnostics/covgap.js';
 import { pick, positionsByCode } from '../../stats/arrays.js';
+import { type Shortfall, shortfalls } from '../../stats/shortfall.js';
 import { summariseByGroup } from '../../stats/summary.js';
 import { formatNumber } from '../../report/format.js';
+import type { Standing } from '../shared/advice/standing.js';
+import type { DiagnoseOptions } from './options.js';
 import type { Examined, Subject } from './subjects.js';
 
 export interface NamedStratum extends Stratum {
   name: string;
+  /** Undefined where it was not judged. */
+  shortfall?: Shortfall;
 }
 
 export interface Strata {
@@ -20,7 +25,7 @@ export interface Strata {
   sizes: NamedStratum[];
 }
 
-export const EMPTY_SETS = 'empty';
+const EMPTY_SETS = 'empty';
 const SIZE_BINS = { cuts: [0, 1, 2, 3, 10], names: [EMPTY_SETS, '1', '2', '3', '4–10', '11+'] };
 
 /** Fifths of the widths, with equal widths kept together. */
@@ -44,26 +49,36 @@ export function placesBySize(kind: Examined['kind'], sizes: ArrayLike<number>): 
   return new Map(bins.flatMap((places, bin) => (places.length > 0 ? [[names[bin], places]] : [])));
 }
 
-export function stratify({ kind, read, classes, test }: Examined, subject: Subject, alpha: number): Strata {
-  const { name, calibration, covered, sizes } = subject;
-  const units = read.units && pick(read.units, test);
-  const law = { n: calibration ? independentRows(calibration, read.units) : Infinity, alpha };
-  const strata = (codes: ArrayLike<number>, names: string[], laws?: Law[]) =>
-    summariseByGroup(covered, { codes, count: names.length, units }).map((summary, s) => ({
-      name: names[s],
-      summary,
-      law: laws?.[s] ?? law,
+export function stratify(
+  { kind, read, classes, tested }: Examined,
+  subject: Subject,
+  { alpha, minGroup }: DiagnoseOptions,
+): Strata {
+  const { judged, calibration, covered, sizes } = subject;
+  const lawOf = (rows?: Int32Array) => ({ n: rows ? independentRows(rows, read.units) : Infinity, alpha });
+  const law = lawOf(calibration);
+  const within = ({ codes, levels }: Categorical, standings: Standing[], by: 'group' | 'class') => {
+    const hasOwn = calibration && [by, 'cell'].includes(judged.promises.covers);
+    const own = hasOwn ? positionsByCode(pick(codes, calibration), levels.length) : undefined;
+    return standings.map(({ summary, shortfall }, k) => ({
+      ...{ name: levels[k], summary, shortfall },
+      law: own ? lawOf(pick(calibration!, own[k])) : law,
     }));
-  const within = ({ codes, levels }: Categorical, ownThresholds: boolean) => {
-    const own = calibration && ownThresholds ? positionsByCode(pick(codes, calibration), levels.length) : undefined;
-    const laws = own?.map((positions) => ({ n: independentRows(pick(calibration!, positions), read.units), alpha }));
-    return strata(pick(codes, test), levels, laws);
   };
   const { cuts, names } = sizeBins(kind, sizes);
+  const bySize = summariseByGroup(covered, { ...tested.grouping, codes: binsOf(sizes, cuts), count: names.length })
+    .map((summary, bin) => ({ name: names[bin], summary, law }))
+    .filter(({ summary }) => summary.rows > 0);
+  // Empty sets always miss, and small bins show nothing.
+  const telling = bySize.filter(({ name, summary }) => name !== EMPTY_SETS && summary.n >= minGroup);
+  const short = shortfalls(
+    telling.map(({ summary }) => ({ summary, calibrated: law.n })),
+    1 - alpha,
+  );
   return {
     law,
-    groups: within(read.groups, name.endsWith('mondrian')),
-    classes: classes && within(classes, name === 'class-conditional'),
-    sizes: strata(binsOf(sizes, cuts), names).filter(({ summary }) => summary.rows > 0),
+    groups: within(read.groups, judged.groups, 'group'),
+    classes: classes && within(classes, judged.classes, 'class'),
+    sizes: bySize.map((stratum) => ({ ...stratum, shortfall: short[telling.indexOf(stratum)] })),
   };
 }

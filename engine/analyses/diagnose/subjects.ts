@@ -4,8 +4,11 @@ import type { Finding } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, targetOf } from '../../core/words.js';
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
+import { measure } from '../../conformal/measure.js';
+import { guardOf } from '../../conformal/methods/guarded.js';
 import { METHODS } from '../../conformal/methods/index.js';
 import { pick, range } from '../../stats/arrays.js';
+import { groupingOf } from '../../stats/by-group.js';
 import type { ReadIntervals } from '../../inputs/read-intervals.js';
 import type { ReadPredictions } from '../../inputs/read-predictions.js';
 import { readSets } from '../../inputs/read-sets.js';
@@ -13,19 +16,21 @@ import type { RowFacts, RowRoles } from '../../inputs/predictions.js';
 import type { Rows } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
 import { intervalsOf, type MethodCases, setsOf, writtenSets } from '../cases.js';
+import { judge, type Judged, type Tested } from '../shared/advice/standing.js';
 import { withOptionalGroup } from '../shared/optional-group.js';
 import { readEither, withoutScoring } from '../shared/read-either.js';
 import { shapeFindings } from '../shared/threshold-findings.js';
-import { chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
+import { chooseIntervalFolds, chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
 import { scoreSets } from '../shared/prepare-sets.js';
 import type { DiagnoseOptions } from './options.js';
 import { readSearchFeatures } from './hidden.js';
 
 export interface Subject extends MethodCases {
   guarantee: string;
+  /** Who is short, by the audit's own judgement. */
+  judged: Judged;
   /** The rows that it calibrated on, where they are known. */
   calibration?: Int32Array;
-  fitted?: { threshold: number; byGroup?: number[]; byLabel?: number[] };
 }
 
 export interface Examined {
@@ -34,6 +39,7 @@ export interface Examined {
   /** For sets: each row's label, and the classes. */
   classes?: { codes: Int32Array; levels: string[] };
   test: Int32Array;
+  tested: Tested;
   subjects: Subject[];
   options: Record<string, unknown>;
   findings: Finding[];
@@ -51,20 +57,27 @@ async function madeSets(read: ReadPredictions, given: DiagnoseOptions): Promise<
   const withFeatures = methods.some((name) => METHODS[name].needsFeatures);
   // The features are settled first, so that localized and the searches see the same ones.
   const features = withFeatures ? (await readSearchFeatures(read, given.features)).columns : undefined;
-  const { experiment, options, findings } = await scoreSets(read, { ...given, features }, { withFeatures });
-  const fits = methods.map((name) => experiment.fit(name));
-  const subjects = experiment.count(fits).map(({ covered, sizes }, m) => {
-    const { name, fitted, training } = fits[m];
-    const guarantee = METHODS[name].guarantee(targetOf(given.alpha));
-    const membersAt = setsOf(experiment, fits[m], read.classes);
-    return { name, guarantee, covered, sizes, membersAt, fitted, calibration: training.calibration.index };
-  });
+  const { experiment, options, findings } = await scoreSets(
+    read,
+    { ...given, features },
+    { withFeatures, sampling: true },
+  );
+  const { alpha } = given;
+  const guard = guardOf(given);
+  const tested = { alpha, guard, grouping: experiment.grouping, labels: experiment.testLabels, classes: read.classes };
+  const subjects = experiment.measure(methods.map((name) => experiment.fit(name))).map((fit) => ({
+    ...{ name: fit.name, ...fit.counts, membersAt: setsOf(experiment, fit, read.classes) },
+    guarantee: METHODS[fit.name].guarantee(targetOf(alpha), targetOf(1 - guard)),
+    judged: judge(fit, METHODS[fit.name], tested),
+    calibration: fit.training.calibration.index,
+  }));
   const classes = { codes: read.labels, levels: read.classes };
   return {
     kind: 'sets',
     read,
     classes,
     test: experiment.test.index,
+    tested,
     subjects,
     options: { ...options, methods },
     findings,
@@ -74,49 +87,45 @@ async function madeSets(read: ReadPredictions, given: DiagnoseOptions): Promise<
 function madeIntervals(read: ReadIntervals, given: DiagnoseOptions): Examined {
   const asked = methodsOf(INTERVAL_METHODS, 'intervals', read.table.name, given.methods);
   const methods = asked ? chooseMethods(read, asked) : [leadingMethod(chooseMethods(read))];
-  const { experiment } = prepareIntervals(read, given);
-  const { calibration, test } = experiment.split;
-  const fits = methods.map((name) => experiment.fit(name));
-  const counted = experiment.count(fits).map((counts, m) => ({ ...fits[m], counts }));
-  const subjects = counted.map(({ name, fitted, counts }) => {
-    return {
-      ...counts,
-      membersAt: intervalsOf(counts),
-      name,
-      guarantee: INTERVAL_METHODS[name].guarantee(targetOf(given.alpha)),
-      fitted,
-      calibration,
-    };
-  });
-  const findings = [...read.findings, ...counted.flatMap((method) => shapeFindings(method, read))];
+  const options = { ...given, ...read.roles, methods, folds: chooseIntervalFolds(read, given.folds) };
+  const { experiment, findings } = prepareIntervals(read, options);
+  const tested = { alpha: given.alpha, grouping: experiment.grouping };
+  const measured = experiment.measure(methods.map((name) => experiment.fit(name)));
+  const subjects = measured.map((fit) => ({
+    ...{ name: fit.name, ...fit.counts, membersAt: intervalsOf(fit.counts) },
+    guarantee: INTERVAL_METHODS[fit.name].guarantee(targetOf(given.alpha)),
+    judged: judge(fit, INTERVAL_METHODS[fit.name], tested),
+    calibration: experiment.split.calibration,
+  }));
   return {
-    kind: 'intervals',
-    read,
-    test,
-    subjects,
-    options: { ...withoutScoring(given), ...read.roles, methods },
-    findings,
+    ...{ kind: 'intervals', read, test: experiment.test.index, tested, subjects },
+    options: withoutScoring(options),
+    findings: [...findings, ...measured.flatMap((method) => shapeFindings(method, read))],
   };
 }
 
 async function givenSets(inputs: Inputs, given: DiagnoseOptions & { sets: string }): Promise<Examined> {
-  const read = await withOptionalGroup(given, (roles) => readSets(inputs, roles));
+  const read = await withOptionalGroup(given, (roles) => readSets(inputs, roles, [], { weight: true }));
   const { labels, parts, table } = read;
   const test = range(labels.length).filter((row) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test));
   if (test.length === 0) throw new InputError('too-few-rows', `${table.name} has no labelled test rows to diagnose.`);
   const guarantee =
     'Only what the tool that made them promises. Its calibration is not known, so no floor allows for its luck.';
+  const counts = { covered: pick(read.covered, test), sizes: pick(read.sizes, test) };
+  const tested = {
+    alpha: given.alpha,
+    grouping: groupingOf(read, test),
+    labels: pick(labels, test),
+    classes: read.classes,
+  };
+  const judged = judge(
+    { name: 'given', counts, ...measure(counts, tested.grouping, given) },
+    { covers: 'overall' },
+    tested,
+  );
   return {
-    ...{ kind: 'sets', read, test, classes: { codes: labels, levels: read.classes } },
-    subjects: [
-      {
-        name: 'given',
-        guarantee,
-        covered: pick(read.covered, test),
-        sizes: pick(read.sizes, test),
-        membersAt: writtenSets(table, read.roles.sets!, test),
-      },
-    ],
+    ...{ kind: 'sets', read, test, tested, classes: { codes: labels, levels: read.classes } },
+    subjects: [{ name: 'given', guarantee, judged, ...counts, membersAt: writtenSets(table, read.roles.sets!, test) }],
     options: { ...withoutScoring(given), ...read.roles, methods: undefined },
     findings: read.findings.filter(({ code }) => code !== 'random-split'),
   };
@@ -124,6 +133,6 @@ async function givenSets(inputs: Inputs, given: DiagnoseOptions & { sets: string
 
 export async function examine(inputs: Inputs, given: DiagnoseOptions): Promise<Examined> {
   if (given.sets !== undefined) return givenSets(inputs, { ...given, sets: given.sets });
-  const { kind, read } = await readEither(inputs, given);
+  const { kind, read } = await readEither(inputs, given, [], { weight: true });
   return kind === 'sets' ? madeSets(read, given) : madeIntervals(read, given);
 }

@@ -15,12 +15,22 @@ type EitherOptions = z.output<z.ZodObject<typeof eitherOptions>>;
 
 type Either = { kind: 'sets'; read: ReadPredictions } | { kind: 'intervals'; read: ReadIntervals };
 
-export async function readEither(inputs: Inputs, given: EitherOptions, alsoTaken: string[] = []): Promise<Either> {
+export async function readEither(
+  inputs: Inputs,
+  given: EitherOptions,
+  alsoTaken: string[] = [],
+  { weight = false } = {},
+): Promise<Either> {
   return holdsForecasts(await inputs.main(), given)
-    ? { kind: 'intervals', read: await withOptionalGroup(given, (roles) => readIntervals(inputs, roles, alsoTaken)) }
+    ? {
+        kind: 'intervals',
+        read: await withOptionalGroup(given, (roles) => readIntervals(inputs, roles, alsoTaken, { weight })),
+      }
     : {
         kind: 'sets',
-        read: await withOptionalGroup(given, (roles) => readPredictions(inputs, roles, alsoTaken, usesOf(given))),
+        read: await withOptionalGroup(given, (roles) =>
+          readPredictions(inputs, roles, alsoTaken, usesOf(given, { sampling: weight })),
+        ),
       };
 }
 

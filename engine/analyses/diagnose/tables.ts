@@ -3,7 +3,7 @@ import { rateEstimate, type Summary } from '../../stats/summary.js';
 import { column, coverageColumn, groupColumn, methodColumn, rowsColumn } from '../../report/columns.js';
 import type { Column, ReportTable, Row } from '../../report/report.js';
 import type { Checked } from './checklist.js';
-import { dependsOnFeatures, slabRows } from './diagnosis-words.js';
+import { dependsOnFeatures, slabRows } from './words.js';
 import type { Diagnosis } from './diagnosis.js';
 import type { NamedStratum } from './strata.js';
 import type { Examined } from './subjects.js';
