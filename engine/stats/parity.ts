@@ -14,6 +14,8 @@ export interface Measure {
   gap: GroupGap | null;
   /** The groups that are large enough, but have too few rows behind this figure. */
   tooFew: number[];
+  /** A group too small for the gap whose rate is surely outside those of all the large ones, against the nearest. */
+  outlier?: GroupGap & { group: number };
 }
 
 /** `eligible` groups are large enough to be compared. */
@@ -23,6 +25,8 @@ export interface ParitySettings extends GapSettings {
 
 /** A group's rate among fewer rows than this is listed, and left out of its gap. */
 export const FEWEST_BEHIND_A_RATE = 5;
+/** A small group lies far outside the others when it surely differs from the nearest by this much. */
+const FAR = 0.05;
 export const BINS = 10;
 
 const NOTHING: Summary = { rows: 0, n: 0, mean: NaN, variance: 0 };
@@ -55,13 +59,29 @@ const tooFewIn = (sides: Summary[][], { eligible, minGroup }: ParitySettings) =>
     (group) => eligible[group] && sides.some((side) => side[group].n < Math.min(minGroup, FEWEST_BEHIND_A_RATE)),
   );
 
+function findOutlier(summaries: Summary[], settings: ParitySettings): Measure['outlier'] {
+  const present = [...summaries.keys()].filter((group) => summaries[group].n >= FEWEST_BEHIND_A_RATE).sort((a, b) => summaries[a].mean - summaries[b].mean);
+  const [first, last] = [present.findIndex((group) => settings.eligible[group]), present.findLastIndex((group) => settings.eligible[group])];
+  const comparisons = (settings.comparisons ?? 1) * present.filter((group) => !settings.eligible[group]).length;
+  const outside = first < 0 ? [] : present.filter((_, place) => place < first || place > last);
+  // Only the two farthest can matter, and each test draws a floor.
+  return [...new Set([outside[0], outside.at(-1)])]
+    .filter((group) => group !== undefined)
+    .flatMap((group) => {
+      const pair = [group, present[present.indexOf(group) < first ? first : last]];
+      const found = rateGap(pair.map((side) => summaries[side]), { ...settings, minGroup: FEWEST_BEHIND_A_RATE, comparisons });
+      return found && found.gap.low > FAR ? { group, gap: found.gap, pair: found.pair.map((side) => pair[side]) as GroupGap['pair'] } : [];
+    })
+    .sort((a, b) => b.gap.low - a.gap.low)[0];
+}
+
 export function measureRate(summaries: Summary[], settings: ParitySettings): Measure {
   const compared = summaries.map((summary, group) => (settings.eligible[group] ? summary : NOTHING));
   const minGroup = Math.min(settings.minGroup, FEWEST_BEHIND_A_RATE);
   return {
     byGroup: summaries.map(rateEstimate),
     gap: rateGap(compared, { ...settings, minGroup }),
-    tooFew: tooFewIn([summaries], settings),
+    tooFew: tooFewIn([summaries], settings), outlier: findOutlier(summaries, settings),
   };
 }
 

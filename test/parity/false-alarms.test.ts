@@ -40,7 +40,7 @@ const shareOf = (design: object, alarms: (measures: any) => boolean) =>
 
 it.each([
   ['two equal groups', { sizes: [400, 400] }],
-  ['six groups, some tiny', { sizes: [1500, 600, 200, 100, 40, 31] }],
+  ['eight groups, some tiny', { sizes: [1500, 600, 200, 100, 40, 31, 20, 8] }],
   ['a rare outcome', { sizes: [2000, 300], intercept: -3.5, threshold: 0.1 }],
   ['a model that is nearly always right', { sizes: [1500, 60], slope: 8 }],
   ['a miscalibrated model', { sizes: [2000, 100], bias: 0.6 }],
@@ -49,7 +49,7 @@ it.each([
 ])(
   'raises at most 8% false alarms with %s',
   (_, design) => {
-    const share = shareOf(design, (measures) => Object.values<any>(measures).some(({ gap }) => isReal(gap?.gap)));
+    const share = shareOf(design, (measures) => Object.values<any>(measures).some(({ gap, outlier }) => isReal(gap?.gap) || outlier));
     expect(share).toBeLessThanOrEqual(0.08);
   },
   120_000,

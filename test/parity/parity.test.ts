@@ -114,3 +114,10 @@ it('has the gaps in use among those across thresholds', async () => {
     rowOf(report, 'gaps', { measure: 'falsePositiveRate' }).gap,
   );
 });
+
+it('names a group that is too small for the gaps, if it is plainly treated otherwise', async () => {
+  const group = times(420, (row) => (row < 20 ? 'few' : 'ab'[row % 2]));
+  const report = await parity({ group, hired: times(420, (row) => row >= 20 && row % 10 < 6) });
+  expect(report.answer.headline).toContain('than for group = few');
+  expect(codesOf(report)).toContain('outlying-group');
+});

@@ -14,6 +14,8 @@ const MOVED_INTERVALS: RegExp[] = [
   // The gaps of methods with thresholds by group count the luck of calibration.
   /^(audit|intervals) (methods|alphas|repeats) \S*(mondrian|group-clustered|equal-size) \w+Gap$/,
   /^audit frontier \S+ \w+Gap$/,
+  // A scan allows for the three gaps of each column.
+  /^scan columns \S+ \w+Gap$/,
 ];
 /** Columns that count or rank verdicts, and so follow the intervals. */
 const JUDGEMENTS: RegExp[] = [/^audit repeats .* realGaps$/];

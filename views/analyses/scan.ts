@@ -1,26 +1,25 @@
 import { isReal } from '../../engine/core/estimate.js';
-import { estimateOf } from '../../engine/report/report.js';
-import { distinct, dots, heading, rerun, sideBySide, table, type View, where } from '../index.js';
+import { estimateOf, type Row } from '../../engine/report/report.js';
+import { dots, heading, nameOf, rerun, sideBySide, table, type View } from '../index.js';
 
-const OFFERED = 4;
+const OFFERED = 8;
 
-const view: View = ({ tables: { columns } }) => {
-  const unequal = distinct(
-    where(columns, ({ sizeGap }) => isReal(estimateOf(sizeGap))),
-    'column',
-  );
+const view: View = ({ options: { positive, threshold }, tables: { columns } }) => {
+  const audit = ({ column }: Row) => rerun(`Audit by ${nameOf(column)}`, { group: [column] }, 'audit');
+  const parity = ({ column, selectedClass }: Row) =>
+    rerun(`Decisions by ${nameOf(column)}`, { group: [column], positive: positive ?? selectedClass, threshold, decision: '' }, 'parity');
+  const chart = (value: string, note?: string) =>
+    value in columns.columns && dots(columns, { title: `${columns.columns[value].title} by column`, note, by: 'column', value });
+  const first = columns.rows.slice(0, OFFERED);
   return [
     heading('Where the gaps are'),
     sideBySide(
-      dots(columns, {
-        title: 'Size gap by column',
-        note: 'A gap is real only if its whole interval is above zero. Intervals allow for the number of columns looked at.',
-        by: 'column',
-        value: 'sizeGap',
-      }),
-      dots(columns, { title: 'Coverage gap by column', by: 'column', value: 'coverageGap' }),
+      chart('sizeGap', 'A gap is real only if its whole interval is above zero.'),
+      chart('coverageGap', 'Intervals allow for all that was looked at.'),
     ),
-    ...unequal.slice(0, OFFERED).map((column) => rerun(`Audit by ${column}`, { group: [column] }, 'audit')),
+    sideBySide(chart('worstCell', 'The least covered class within a group.'), chart('selectionGap', "In the model's own decisions.")),
+    ...first.map(audit),
+    ...first.filter(({ selectionGap }) => isReal(estimateOf(selectionGap))).slice(0, 2).map(parity),
     table(columns),
   ];
 };

@@ -19,6 +19,7 @@ import {
   topClasses,
 } from '../../stats/parity.js';
 import { type Grouping, rateEstimate, summariseByGroup, type Summary } from '../../stats/summary.js';
+import { selectedAt } from '../shared/decisions.js';
 import type { ParityOptions } from './options.js';
 
 export const MEASURES = [
@@ -64,18 +65,6 @@ export interface Parity {
 
 const flags = (length: number, holds: (row: number) => boolean) => new Uint8Array(length).map((_, row) => +holds(row));
 
-function checkThreshold({ decisions, probabilities, positive, table }: ReadDecisions): void {
-  if (decisions || !probabilities) {
-    const message = `${mention('threshold')} makes decisions from probabilities, and those of ${table.name} are read from a column. Give one or the other.`;
-    throw new InputError('conflicting-options', message);
-  }
-  if (positive === undefined)
-    throw new InputError(
-      'bad-option',
-      `With more than two classes, ${mention('threshold')} needs ${mention('positive', 'CLASS')}.`,
-    );
-}
-
 function outcomesOf(
   read: ReadDecisions,
   rows: Int32Array,
@@ -91,29 +80,13 @@ function outcomesOf(
     probabilities &&
     Float64Array.from(rows, (row, at) => probabilities.values[row * probabilities.columns + classAt(at)]);
   const happened = labels && chances && flags(length, (row) => labels[row] === classAt(row));
-  const correct = labels && flags(length, (row) => labels[row] === decisions[row]);
-  if (positive === undefined) return { decisions, correct, chances, happened };
-  const isPositive = labels && flags(length, (row) => labels[row] === positive);
-  if (threshold === undefined)
-    return {
-      decisions,
-      correct,
-      chances,
-      happened,
-      isPositive,
-      selected: flags(length, (row) => decisions[row] === positive),
-    };
-  // A probability stored in 32 bits may lie just under the threshold that it was meant to equal.
-  const least = probabilities!.values instanceof Float32Array ? Math.fround(threshold) : threshold;
-  const selected = flags(length, (row) => chances![row] >= least);
-  return {
-    decisions,
-    chances,
-    happened,
-    isPositive,
-    selected,
-    correct: flags(length, (row) => selected[row] === isPositive![row]),
-  };
+  const isPositive = positive === undefined ? undefined : labels && flags(length, (row) => labels[row] === positive);
+  if (threshold !== undefined) {
+    const selected = selectedAt(probabilities!, rows, positive, threshold);
+    return { decisions, chances, happened, isPositive, selected, correct: flags(length, (row) => selected[row] === isPositive![row]) };
+  }
+  const selected = positive === undefined ? undefined : flags(length, (row) => decisions[row] === positive);
+  return { decisions, chances, happened, isPositive, selected, correct: labels && flags(length, (row) => labels[row] === decisions[row]) };
 }
 
 function selectionMeasures({ selected, isPositive }: Outcomes, grouping: Grouping, settings: ParitySettings): Measures {
@@ -159,6 +132,7 @@ function thresholdsOf(
   { chances, isPositive }: Outcomes,
   grouping: Grouping,
   settings: ParitySettings,
+  select: (threshold: number) => Uint8Array,
   inUse = 0.5,
 ): Parity['thresholds'] {
   if (!chances || !isPositive || grouping.count < 2) return undefined;
@@ -172,7 +146,7 @@ function thresholdsOf(
   return [...new Set([...points, inUse])]
     .sort((a, b) => a - b)
     .map((threshold) => {
-      const selected = flags(chances.length, (row) => chances[row] >= threshold);
+      const selected = select(threshold);
       const { mean } = summariseByGroup(selected, {
         codes: new Int32Array(selected.length),
         count: 1,
@@ -184,7 +158,10 @@ function thresholdsOf(
 
 export function measureParity(read: ReadDecisions, options: ParityOptions, sweep = true): Parity {
   const { classes, positive } = read;
-  if (options.threshold !== undefined) checkThreshold(read);
+  if (options.threshold !== undefined && read.decisions) {
+    const message = `${mention('threshold')} makes decisions from probabilities, and those of ${read.table.name} are read from a column. Give one or the other.`;
+    throw new InputError('conflicting-options', message);
+  }
   const rows = decidedRows(read);
   if (rows.length === 0)
     throw new InputError('too-few-rows', `${read.table.name} has no labelled rows but those for training.`);
@@ -222,6 +199,6 @@ export function measureParity(read: ReadDecisions, options: ParityOptions, sweep
       ? classSummaries().map((summaries) => ({ summaries, ...measureRate(summaries, forClasses) }))
       : undefined,
     reliability: reliabilityOf(outcomes, grouping),
-    thresholds: sweep ? thresholdsOf(outcomes, grouping, settings, options.threshold) : undefined,
+    thresholds: sweep ? thresholdsOf(outcomes, grouping, settings, (at) => selectedAt(read.probabilities!, rows, positive, at), options.threshold) : undefined,
   };
 }

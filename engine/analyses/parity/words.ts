@@ -39,12 +39,12 @@ function comparisonsOf({ read, measures, byClass = [] }: Parity): Compared[] {
   const [widest] = [...byClass.keys()]
     .filter((k) => byClass[k].gap)
     .sort((a, b) => byClass[b].gap!.gap.low - byClass[a].gap!.gap.low);
-  if (widest === undefined) return named.filter(({ gap }) => gap);
+  if (widest === undefined) return named;
   const name = quoted(read.classes[widest]);
   const words = read.labels
     ? { topic: `finds more of the true ${name}`, lead: `The share of true ${name} that is found`, term: 'recall' }
     : { topic: `says ${name} more often`, lead: `The share called ${name}`, term: 'selection rate' };
-  return [...named.filter(({ gap }) => gap), { ...byClass[widest], ...words }];
+  return [...named, { ...byClass[widest], ...words }];
 }
 
 function evidenceOf({ read }: Parity, { gap, byGroup, lead, term, name }: Compared): string {
@@ -79,9 +79,27 @@ function conflict({ baseRate }: Parity): string | undefined {
   return `These criteria conflict when base rates differ${here}: closing one gap then opens another.`;
 }
 
+/** A group that is left out of the gaps can still be treated plainly differently. */
+function outlying(parity: Parity) {
+  const [found] = comparisonsOf(parity).filter(({ outlier }) => outlier);
+  if (!found) return undefined;
+  const { read, sizes } = parity;
+  const { group, pair } = found.outlier!;
+  const evidence = evidenceOf(parity, { ...found, gap: found.outlier! });
+  return {
+    headline: `The model ${found.topic} for ${groupAt(read, pair[0])} than for ${groupAt(read, pair[1])}, though one of the two is a small group.`,
+    evidence: `With ${plural(sizes[group].rows, 'row')}, ${groupAt(read, group)} is too small for the gaps, but lies far outside them. ${evidence}`,
+    action: `Collect more rows of ${groupAt(read, group)}, or lower ${mention('minGroup')}.`,
+  };
+}
+
 export function parityAnswer(parity: Parity): Answer {
   const { read, overall } = parity;
-  const compared = comparisonsOf(parity);
+  const compared = comparisonsOf(parity).filter(({ gap }) => gap);
+  const small = outlying(parity);
+  if (small && !compared.some(({ gap }) => isReal(gap?.gap))) {
+    return { ...small, evidence: [small.evidence, ...compared.slice(0, 2).map((one) => evidenceOf(parity, one))], cost: conflict(parity) };
+  }
   if (compared.length === 0) {
     const figures = (['selectionRate', 'accuracy'] as const).flatMap((name) =>
       overall[name]
@@ -96,9 +114,9 @@ export function parityAnswer(parity: Parity): Answer {
   }
   const by = listOf(read.roles.group ?? []);
   const real = compared.filter(({ gap }) => isReal(gap?.gap));
-  const ratio = ratioEvidence(parity);
+  const more = [...(small ? [small.evidence] : []), ...ratioEvidence(parity)];
   const shown = real.length > 0 ? real : compared;
-  const evidence = [...shown.slice(0, 4 - ratio.length).map((one) => evidenceOf(parity, one)), ...ratio];
+  const evidence = [...shown.slice(0, 4 - more.length).map((one) => evidenceOf(parity, one)), ...more];
   const cost = conflict(parity);
   if (real.length === 0) {
     const widest = compared.reduce((a, b) => (b.gap!.gap.high > a.gap!.gap.high ? b : a));
@@ -113,9 +131,9 @@ export function parityAnswer(parity: Parity): Answer {
   const [{ topic, gap }, ...others] = real;
   const onlySelection = real.every(({ name }) => name === 'selectionRate');
   const atThresholds = parity.thresholds ? ' at your real threshold' : '';
-  const more = others.length > 0 ? `; groups differ in ${listOf(others.map(({ term }) => term))} too` : '';
+  const also = others.length > 0 ? `; groups differ in ${listOf(others.map(({ term }) => term))} too` : '';
   return {
-    headline: `The model ${topic} for ${groupAt(read, gap!.pair[0])} than for ${groupAt(read, gap!.pair[1])}${more}.`,
+    headline: `The model ${topic} for ${groupAt(read, gap!.pair[0])} than for ${groupAt(read, gap!.pair[1])}${also}.`,
     evidence,
     action:
       onlySelection && read.labels
@@ -170,6 +188,8 @@ export function parityFindings(parity: Parity): Finding[] {
     const text = `Listed but left out of gaps, with fewer than ${options.minGroup} ${read.units ? 'people' : read.weights ? "rows' worth of weight" : 'rows'}: ${listOf(small, 10)}.`;
     findings.push(warning('small-group', `${text} Collect more, merge groups, or lower ${mention('minGroup')}.`));
   }
+  const far = outlying(parity);
+  if (far) findings.push(warning('outlying-group', `${far.evidence} ${far.action}`));
   const thin = MEASURES.flatMap((name) => {
     const left = measures[name]?.tooFew.map((g) => quoted(levels[g])) ?? [];
     return left.length > 0 ? `${listOf(left)} from ${termOf(name)}` : [];

@@ -1,35 +1,26 @@
-import * as z from 'zod';
+import { targetOf } from '../../core/words.js';
+import { marginal } from '../../conformal/methods/marginal.js';
+import { answered } from '../../report/report.js';
 import { defineAnalysis } from '../analysis.js';
-import { about } from '../options.js';
-import { scoringOptions } from '../shared/set-options.js';
-import { samplingOptions } from '../shared/splitting.js';
-import { rankColumns } from './rank-columns.js';
-
-const options = z
-  .strictObject({ ...scoringOptions, ...samplingOptions })
-  .omit({ group: true, bands: true, banded: true })
-  .extend({
-    tune: about(
-      z.enum(['size']).optional(),
-      'Tune',
-      "Searches the score's parameters on tuning rows, for the smallest sets.",
-    ),
-    columns: about(
-      z.array(z.string()).min(1).optional(),
-      'Columns',
-      'The columns to rank. Unless set, all that could be a group.',
-      { names: 'column' },
-    ),
-  });
-
-export type ScanOptions = z.output<typeof options>;
+import { scanColumns } from './measure.js';
+import { scanOptions } from './options.js';
+import { columnsTable, scanAnswer, scanFindings } from './words.js';
 
 export default defineAnalysis({
   title: 'Scan Columns for Gaps',
-  question: 'Which column splits the rows into groups with the most unequal sets?',
+  question: 'By which columns are groups treated unequally?',
   input: 'table',
   needs: ['probabilities'],
-  examples: ['scan samples/wages.csv', 'scan samples/insurance.csv --columns gender,ethnicity,age'],
-  options,
-  run: rankColumns,
+  examples: ['scan samples/wages.csv', 'scan samples/insurance.csv --columns gender,ethnicity,age --threshold 0.3'],
+  options: scanOptions,
+  async run(inputs, given, context) {
+    const { scanned, options, findings } = await scanColumns(inputs, given, context);
+    return {
+      ...answered(scanAnswer(scanned)),
+      options,
+      findings: [...findings, ...scanFindings(scanned)],
+      guarantees: [{ method: 'marginal', text: marginal.guarantee(targetOf(options.alpha)) }],
+      tables: { columns: columnsTable(scanned, options.alpha) },
+    };
+  },
 });
