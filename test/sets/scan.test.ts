@@ -27,7 +27,7 @@ it('says that anything differs by ten columns of noise in at most 8% of runs', a
     const noise = Array.from({ length: 10 }, (_, k): [string, unknown[]] => [`x${k}`, draw(() => 'abc'[Math.floor(random() * (2 + (k % 2)))])]);
     const columns = new Map([['prob', prob], ['y', draw((row) => +(random() < prob[row]))], ...noise]);
     const { answer } = await analyse('scan', { name: 'noise', columns }, { seed });
-    alarms += +!answer.headline.includes('no gap in size or in decisions is distinguishable');
+    alarms += +!answer.headline.includes('no gap in size, coverage or decisions is distinguishable');
   }
   expect(alarms / RUNS).toBeLessThanOrEqual(0.08);
 }, 60_000);

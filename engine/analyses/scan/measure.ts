@@ -43,11 +43,19 @@ const GAPS = 3;
 /** With no positive class, selection is compared for the classes that the model chooses most. */
 const MOST_CLASSES = 10;
 
+/** Whether the column is named like a score and settles the probabilities of the first rows, as a decile does. */
+function isTheScore({ table, probabilities: { values, columns } }: ReadPredictions, name: string): boolean {
+  if (!/score|decile/i.test(name)) return false;
+  const cells = table.sample.map((row) => row[table.columns.indexOf(name)]);
+  return cells.every((cell, row) => values[row * columns] === values[cells.indexOf(cell) * columns]);
+}
+
 /** Whatever could be the group, and identifiers that many rows share, such as a site's. */
-function usualColumns({ table, taken }: ReadPredictions): string[] {
+function usualColumns(read: ReadPredictions): string[] {
+  const { table, taken } = read;
   const isShared = (name: string) => 2 * profileOf(table, name).distinct < profileOf(table, name).cells.length;
   const shared = sharedColumns(table, taken).filter((name) => isIdentifier(name) && isShared(name));
-  return [...groupCandidates(table, taken), ...shared];
+  return [...groupCandidates(table, taken), ...shared].filter((name) => !isTheScore(read, name));
 }
 
 async function groupsOf(table: Table, name: string, findings: Finding[]) {

@@ -19,6 +19,12 @@ function selectionLine({ selection, setting }: Scanned): string {
   return gapSentence(selection!, selection!.rates, 'points', (higher, lower) => `The model says ${quoted(selection!.class)} for ${side(higher)} and ${side(lower)}`);
 }
 
+function coverageLine({ sets: { coverageGap, coverageByGroup }, setting }: Scanned): string {
+  const rates = coverageByGroup.map(({ mean }) => mean);
+  const side = (group: number) => `${percent(rates[group])} of ${groupName(setting, group)}`;
+  return gapSentence(coverageGap!, rates, 'points', (higher, lower) => `The sets cover ${side(higher)} and ${side(lower)}`);
+}
+
 function cellLine({ worstCell, setting, sets }: Scanned): string {
   const { shortfall, summary } = sets.classes[worstCell!.label!];
   const everywhere = shortfall ? ` That class is short over all rows too, at ${percent(summary.mean)}.` : '';
@@ -30,6 +36,7 @@ const outlyingIn = ({ sets, setting }: Scanned) => outliers(sets, setting).map((
 export function scanAnswer(scanned: Scanned[]): Answer {
   const sized = scanned.filter(({ sets }) => isReal(sets.sizeGap?.gap));
   const uncovered = scanned.filter(({ sets, setting }) => shortGroupsLine(sets, setting));
+  const covering = scanned.filter(({ sets }) => isReal(sets.coverageGap?.gap));
   const outlying = scanned.filter((one) => !sized.includes(one) && outlyingIn(one).length > 0);
   const selecting = scanned.filter(({ selection }) => isReal(selection?.gap)).sort((a, b) => b.selection!.gap.low - a.selection!.gap.low);
   const [behind] = scanned.filter(({ worstCell }) => worstCell?.shortfall).sort((a, b) => a.worstCell!.coverage.high - b.worstCell!.coverage.high);
@@ -37,11 +44,12 @@ export function scanAnswer(scanned: Scanned[]): Answer {
     sized.length > 0 && `set size really differs by ${namesOf(sized)}`,
     outlying.length > 0 && `a small group's sets stand far apart by ${namesOf(outlying)}`,
     uncovered.length > 0 && `some group is under-covered by ${namesOf(uncovered)}`,
+    uncovered.length + sized.length === 0 && covering.length > 0 && `coverage differs by ${namesOf(covering)}`,
     selecting.length > 0 && `the model's own decisions differ by ${namesOf(selecting)}`,
   ].filter((clause) => clause !== false);
-  const nothing = `no gap in size or in decisions is distinguishable from noise${behind ? ', but a class is under-covered in some group' : ''}`;
+  const nothing = `no gap in size, coverage or decisions is distinguishable from noise${behind ? ', but a class is under-covered in some group' : ''}`;
   const [widest] = [...sized, ...scanned].filter(({ sets }) => sets.sizeGap);
-  const [first] = [...sized, ...outlying, ...uncovered, ...(behind ? [behind] : [])];
+  const [first] = [...sized, ...outlying, ...uncovered, ...covering, ...(behind ? [behind] : [])];
   const steps = [
     first && `Audit with ${mention('group', first.column)} to see what to do about the sets.`,
     selecting[0] && `Run parity with ${mention('group', selecting[0].column)} to see who bears the errors.`,
@@ -51,7 +59,7 @@ export function scanAnswer(scanned: Scanned[]): Answer {
     headline: `Allowing for the ${plural(scanned.length, 'column')} looked at, ${found.join('; ') || nothing}.`,
     evidence: [
       widest && sizeLine(widest.sets, widest.setting),
-      uncovered[0] && shortGroupsLine(uncovered[0].sets, uncovered[0].setting),
+      uncovered[0] ? shortGroupsLine(uncovered[0].sets, uncovered[0].setting) : covering[0] && coverageLine(covering[0]),
       behind && cellLine(behind),
       selecting[0] && selectionLine(selecting[0]),
     ].filter((line) => line !== undefined),
