@@ -157,4 +157,6 @@ export async function readDecisions(inputs: Inputs, given: DecisionRoles, inferr
 
 /** The rows whose decisions count: all but those for training, and those with no label or no weight. */
 export const decidedRows = ({ groups, labels, parts, weights }: RowFacts & { labels?: Int32Array }): Int32Array =>
-  range(groups.codes.length).filter((row) => labels?.[row] !== NO_LABEL && parts?.[row] !== Part.unused && weights?.[row] !== 0);
+  range(groups.codes.length).filter(
+    (row) => labels?.[row] !== NO_LABEL && parts?.[row] !== Part.unused && weights?.[row] !== 0,
+  );

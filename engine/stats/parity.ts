@@ -59,9 +59,27 @@ const tooFewIn = (sides: Summary[][], { eligible, minGroup }: ParitySettings) =>
     (group) => eligible[group] && sides.some((side) => side[group].n < Math.min(minGroup, FEWEST_BEHIND_A_RATE)),
   );
 
+/**
+ * A weighted group whose heavy rows all chanced to agree looks steadier than it is. So in a gap, none is taken as
+ * steadier for its rate than the groups are together.
+ */
+export function steadied(summaries: Summary[]): Summary[] {
+  const present = summaries.filter(({ n, weighted }) => weighted && n > 1);
+  const spread = ({ mean }: Summary) => mean * (1 - mean);
+  const ratio = sum(present.map(({ n, variance }) => n * variance)) / sum(present.map((one) => one.n * spread(one)));
+  return ratio > 0
+    ? summaries.map((one) => ({ ...one, variance: Math.max(one.variance, ratio * spread(one) || 0) }))
+    : summaries;
+}
+
 function findOutlier(summaries: Summary[], settings: ParitySettings): Measure['outlier'] {
-  const present = [...summaries.keys()].filter((group) => summaries[group].n >= FEWEST_BEHIND_A_RATE).sort((a, b) => summaries[a].mean - summaries[b].mean);
-  const [first, last] = [present.findIndex((group) => settings.eligible[group]), present.findLastIndex((group) => settings.eligible[group])];
+  const present = [...summaries.keys()]
+    .filter((group) => summaries[group].n >= FEWEST_BEHIND_A_RATE)
+    .sort((a, b) => summaries[a].mean - summaries[b].mean);
+  const [first, last] = [
+    present.findIndex((group) => settings.eligible[group]),
+    present.findLastIndex((group) => settings.eligible[group]),
+  ];
   const comparisons = (settings.comparisons ?? 1) * present.filter((group) => !settings.eligible[group]).length;
   const outside = first < 0 ? [] : present.filter((_, place) => place < first || place > last);
   // Only the two farthest can matter, and each test draws a floor.
@@ -69,19 +87,25 @@ function findOutlier(summaries: Summary[], settings: ParitySettings): Measure['o
     .filter((group) => group !== undefined)
     .flatMap((group) => {
       const pair = [group, present[present.indexOf(group) < first ? first : last]];
-      const found = rateGap(pair.map((side) => summaries[side]), { ...settings, minGroup: FEWEST_BEHIND_A_RATE, comparisons });
-      return found && found.gap.low > FAR ? { group, gap: found.gap, pair: found.pair.map((side) => pair[side]) as GroupGap['pair'] } : [];
+      const found = rateGap(
+        pair.map((side) => summaries[side]),
+        { ...settings, minGroup: FEWEST_BEHIND_A_RATE, comparisons },
+      );
+      return found && found.gap.low > FAR
+        ? { group, gap: found.gap, pair: found.pair.map((side) => pair[side]) as GroupGap['pair'] }
+        : [];
     })
     .sort((a, b) => b.gap.low - a.gap.low)[0];
 }
 
 export function measureRate(summaries: Summary[], settings: ParitySettings): Measure {
-  const compared = summaries.map((summary, group) => (settings.eligible[group] ? summary : NOTHING));
+  const compared = steadied(summaries).map((summary, group) => (settings.eligible[group] ? summary : NOTHING));
   const minGroup = Math.min(settings.minGroup, FEWEST_BEHIND_A_RATE);
   return {
     byGroup: summaries.map(rateEstimate),
     gap: rateGap(compared, { ...settings, minGroup }),
-    tooFew: tooFewIn([summaries], settings), outlier: findOutlier(summaries, settings),
+    tooFew: tooFewIn([summaries], settings),
+    outlier: findOutlier(steadied(summaries), settings),
   };
 }
 
@@ -90,7 +114,7 @@ export function measureRate(summaries: Summary[], settings: ParitySettings): Mea
  * Its floor is the ratio that chance alone goes under. The pair has the higher group first.
  */
 export function impactRatio(summaries: Summary[], { eligible, seed, comparisons }: ParitySettings): GroupGap | null {
-  const groups = summaries
+  const groups = steadied(summaries)
     .map((summary, group) => ({ group, n: effectiveCount(summary), rate: summary.mean }))
     .filter(({ group }) => eligible[group]);
   const pooled = sum(groups.map(({ n, rate }) => n * rate)) / sum(groups.map(({ n }) => n));

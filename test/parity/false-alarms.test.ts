@@ -49,7 +49,9 @@ it.each([
 ])(
   'raises at most 8% false alarms with %s',
   (_, design) => {
-    const share = shareOf(design, (measures) => Object.values<any>(measures).some(({ gap, outlier }) => isReal(gap?.gap) || outlier));
+    const share = shareOf(design, (measures) =>
+      Object.values<any>(measures).some(({ gap, outlier }) => isReal(gap?.gap) || outlier),
+    );
     expect(share).toBeLessThanOrEqual(0.08);
   },
   120_000,

@@ -83,10 +83,24 @@ function outcomesOf(
   const isPositive = positive === undefined ? undefined : labels && flags(length, (row) => labels[row] === positive);
   if (threshold !== undefined) {
     const selected = selectedAt(probabilities!, rows, positive, threshold);
-    return { decisions, chances, happened, isPositive, selected, correct: flags(length, (row) => selected[row] === isPositive![row]) };
+    return {
+      decisions,
+      chances,
+      happened,
+      isPositive,
+      selected,
+      correct: flags(length, (row) => selected[row] === isPositive![row]),
+    };
   }
   const selected = positive === undefined ? undefined : flags(length, (row) => decisions[row] === positive);
-  return { decisions, chances, happened, isPositive, selected, correct: labels && flags(length, (row) => labels[row] === decisions[row]) };
+  return {
+    decisions,
+    chances,
+    happened,
+    isPositive,
+    selected,
+    correct: labels && flags(length, (row) => labels[row] === decisions[row]),
+  };
 }
 
 function selectionMeasures({ selected, isPositive }: Outcomes, grouping: Grouping, settings: ParitySettings): Measures {
@@ -199,6 +213,14 @@ export function measureParity(read: ReadDecisions, options: ParityOptions, sweep
       ? classSummaries().map((summaries) => ({ summaries, ...measureRate(summaries, forClasses) }))
       : undefined,
     reliability: reliabilityOf(outcomes, grouping),
-    thresholds: sweep ? thresholdsOf(outcomes, grouping, settings, (at) => selectedAt(read.probabilities!, rows, positive, at), options.threshold) : undefined,
+    thresholds: sweep
+      ? thresholdsOf(
+          outcomes,
+          grouping,
+          settings,
+          (at) => selectedAt(read.probabilities!, rows, positive, at),
+          options.threshold,
+        )
+      : undefined,
   };
 }

@@ -98,7 +98,11 @@ export function parityAnswer(parity: Parity): Answer {
   const compared = comparisonsOf(parity).filter(({ gap }) => gap);
   const small = outlying(parity);
   if (small && !compared.some(({ gap }) => isReal(gap?.gap))) {
-    return { ...small, evidence: [small.evidence, ...compared.slice(0, 2).map((one) => evidenceOf(parity, one))], cost: conflict(parity) };
+    return {
+      ...small,
+      evidence: [small.evidence, ...compared.slice(0, 2).map((one) => evidenceOf(parity, one))],
+      cost: conflict(parity),
+    };
   }
   if (compared.length === 0) {
     const figures = (['selectionRate', 'accuracy'] as const).flatMap((name) =>

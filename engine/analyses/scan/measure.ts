@@ -18,7 +18,7 @@ import { sharedColumns } from '../../inputs/roles/rows.js';
 import { pick, tally } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import { type GapSettings, type GroupGap, rateGap } from '../../stats/gap.js';
-import { topClasses } from '../../stats/parity.js';
+import { steadied, topClasses } from '../../stats/parity.js';
 import { effectiveCount, summariseByGroup } from '../../stats/summary.js';
 import type { Inputs, Table } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
@@ -72,7 +72,9 @@ async function groupsOf(table: Table, name: string, findings: Finding[]) {
 function worstCell(sets: Judged, setting: Setting & { labels: Int32Array; classes: string[] }): Scanned['worstCell'] {
   const cells = cellsOf(setting);
   const standings = cells ? judgeCells(sets, cells, setting) : [];
-  const large = standings.filter(({ summary }) => summary.n >= setting.minGroup).sort((a, b) => a.summary.mean - b.summary.mean);
+  const large = standings
+    .filter(({ summary }) => summary.n >= setting.minGroup)
+    .sort((a, b) => a.summary.mean - b.summary.mean);
   const [worst] = [...shortOnes(standings), ...large];
   if (!worst) return undefined;
   const [n, value] = [effectiveCount(worst.summary), worst.summary.mean];
@@ -91,13 +93,16 @@ function selectionMeasurer(read: ReadPredictions, { positive: named, threshold }
   const commonest = [...times.keys()].filter((k) => times[k] > 0).sort((a, b) => times[b] - times[a]);
   const choices = (positive === undefined ? commonest.slice(0, MOST_CLASSES) : [positive]).map((k) => ({
     class: read.classes[k],
-    selected: threshold === undefined ? new Uint8Array(rows.length).map((_, row) => +(tops[row] === k)) : selectedAt(read.probabilities, rows, positive, threshold),
+    selected:
+      threshold === undefined
+        ? new Uint8Array(rows.length).map((_, row) => +(tops[row] === k))
+        : selectedAt(read.probabilities, rows, positive, threshold),
   }));
   return (groups: Categorical, settings: GapSettings): Scanned['selection'] => {
     const grouping = groupingOf({ ...read, groups }, rows);
     const gaps = choices.flatMap((choice) => {
       const summaries = summariseByGroup(choice.selected, grouping);
-      const found = rateGap(summaries, { ...settings, comparisons: settings.comparisons! * choices.length });
+      const found = rateGap(steadied(summaries), { ...settings, comparisons: settings.comparisons! * choices.length });
       return found ? { ...found, class: choice.class, rates: summaries.map(({ mean }) => mean) } : [];
     });
     return gaps.sort((a, b) => b.gap.low - a.gap.low || b.gap.value - a.gap.value)[0];
@@ -125,13 +130,25 @@ export async function scanColumns(inputs: Inputs, given: ScanOptions, { progress
   findings.push(...marginalFindings(overall, predictions));
   const selectionBy = selectionMeasurer(predictions, given);
   const { test, grouping: tested } = experiment;
-  const shared = { ...options, words: SETS, classes: predictions.classes, labels: pick(predictions.labels, test.index), comparisons: GAPS * candidates.length };
+  const shared = {
+    ...options,
+    words: SETS,
+    classes: predictions.classes,
+    labels: pick(predictions.labels, test.index),
+    comparisons: GAPS * candidates.length,
+  };
   const scanned = candidates.map(({ name, groups }, i): Scanned => {
     progress({ stage: `Measuring ${name}`, fraction: i / candidates.length });
     const grouping = { ...tested, codes: pick(groups.codes, test.index), count: groups.levels.length };
     const setting = { ...shared, groups: groups.levels, columns: [name], grouping };
     const sets = judge({ ...overall, ...measure(overall.counts, grouping, setting) }, marginal, setting);
-    return { column: name, sets, setting, worstCell: worstCell(sets, setting), selection: selectionBy(groups, setting) };
+    return {
+      column: name,
+      sets,
+      setting,
+      worstCell: worstCell(sets, setting),
+      selection: selectionBy(groups, setting),
+    };
   });
   scanned.sort((a, b) => (b.sets.sizeGap?.gap.value ?? -1) - (a.sets.sizeGap?.gap.value ?? -1));
 

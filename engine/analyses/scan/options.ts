@@ -22,4 +22,3 @@ export const scanOptions = z
   });
 
 export type ScanOptions = z.output<typeof scanOptions>;
-

@@ -12,17 +12,31 @@ import { shortGroupsLine, sizeLine } from '../shared/advice/verdict.js';
 import { groupName, partName } from '../shared/advice/words.js';
 import type { Scanned } from './measure.js';
 
-const namesOf = (some: Scanned[]) => listOf(some.map(({ column }) => column), 4);
+const namesOf = (some: Scanned[]) =>
+  listOf(
+    some.map(({ column }) => column),
+    4,
+  );
 
 function selectionLine({ selection, setting }: Scanned): string {
   const side = (group: number) => `${percent(selection!.rates[group])} of ${groupName(setting, group)}`;
-  return gapSentence(selection!, selection!.rates, 'points', (higher, lower) => `The model says ${quoted(selection!.class)} for ${side(higher)} and ${side(lower)}`);
+  return gapSentence(
+    selection!,
+    selection!.rates,
+    'points',
+    (higher, lower) => `The model says ${quoted(selection!.class)} for ${side(higher)} and ${side(lower)}`,
+  );
 }
 
 function coverageLine({ sets: { coverageGap, coverageByGroup }, setting }: Scanned): string {
   const rates = coverageByGroup.map(({ mean }) => mean);
   const side = (group: number) => `${percent(rates[group])} of ${groupName(setting, group)}`;
-  return gapSentence(coverageGap!, rates, 'points', (higher, lower) => `The sets cover ${side(higher)} and ${side(lower)}`);
+  return gapSentence(
+    coverageGap!,
+    rates,
+    'points',
+    (higher, lower) => `The sets cover ${side(higher)} and ${side(lower)}`,
+  );
 }
 
 function cellLine({ worstCell, setting, sets }: Scanned): string {
@@ -31,15 +45,20 @@ function cellLine({ worstCell, setting, sets }: Scanned): string {
   return `Least covered is ${partName(setting, worstCell!)}, at ${formatRate(worstCell!.coverage)}.${everywhere}`;
 }
 
-const outlyingIn = ({ sets, setting }: Scanned) => outliers(sets, setting).map(({ group }) => groupName(setting, group));
+const outlyingIn = ({ sets, setting }: Scanned) =>
+  outliers(sets, setting).map(({ group }) => groupName(setting, group));
 
 export function scanAnswer(scanned: Scanned[]): Answer {
   const sized = scanned.filter(({ sets }) => isReal(sets.sizeGap?.gap));
   const uncovered = scanned.filter(({ sets, setting }) => shortGroupsLine(sets, setting));
   const covering = scanned.filter(({ sets }) => isReal(sets.coverageGap?.gap));
   const outlying = scanned.filter((one) => !sized.includes(one) && outlyingIn(one).length > 0);
-  const selecting = scanned.filter(({ selection }) => isReal(selection?.gap)).sort((a, b) => b.selection!.gap.low - a.selection!.gap.low);
-  const [behind] = scanned.filter(({ worstCell }) => worstCell?.shortfall).sort((a, b) => a.worstCell!.coverage.high - b.worstCell!.coverage.high);
+  const selecting = scanned
+    .filter(({ selection }) => isReal(selection?.gap))
+    .sort((a, b) => b.selection!.gap.low - a.selection!.gap.low);
+  const [behind] = scanned
+    .filter(({ worstCell }) => worstCell?.shortfall)
+    .sort((a, b) => a.worstCell!.coverage.high - b.worstCell!.coverage.high);
   const found = [
     sized.length > 0 && `set size really differs by ${namesOf(sized)}`,
     outlying.length > 0 && `a small group's sets stand far apart by ${namesOf(outlying)}`,
@@ -59,7 +78,9 @@ export function scanAnswer(scanned: Scanned[]): Answer {
     headline: `Allowing for the ${plural(scanned.length, 'column')} looked at, ${found.join('; ') || nothing}.`,
     evidence: [
       widest && sizeLine(widest.sets, widest.setting),
-      uncovered[0] ? shortGroupsLine(uncovered[0].sets, uncovered[0].setting) : covering[0] && coverageLine(covering[0]),
+      uncovered[0]
+        ? shortGroupsLine(uncovered[0].sets, uncovered[0].setting)
+        : covering[0] && coverageLine(covering[0]),
       behind && cellLine(behind),
       selecting[0] && selectionLine(selecting[0]),
     ].filter((line) => line !== undefined),
@@ -70,11 +91,23 @@ export function scanAnswer(scanned: Scanned[]): Answer {
 export function scanFindings(scanned: Scanned[]): Finding[] {
   const partial = scanned.filter(({ sets, setting }) => sets.sizeByGroup.some(({ n }) => n < setting.minGroup));
   const outlying = scanned.flatMap(outlyingIn);
-  const small = `Groups with fewer than ${scanned[0]?.setting.minGroup} test rows are left out of the gaps of ${listOf(partial.map(({ column }) => quoted(column)), 10)}. Audit by such a column to see them.`;
+  const small = `Groups with fewer than ${scanned[0]?.setting.minGroup} test rows are left out of the gaps of ${listOf(
+    partial.map(({ column }) => quoted(column)),
+    10,
+  )}. Audit by such a column to see them.`;
   return [
     ...(partial.length > 0 ? [info('small-group', small)] : []),
-    ...(outlying.length > 0 ? [warning('outlying-group', `Too small for the gaps, but with sets far from the others' size: ${listOf(outlying)}.`)] : []),
-    ...scanned.flatMap(({ sets, setting }) => shortGroupsLine(sets, setting) ?? []).map((text) => warning('under-covered-group', text)),
+    ...(outlying.length > 0
+      ? [
+          warning(
+            'outlying-group',
+            `Too small for the gaps, but with sets far from the others' size: ${listOf(outlying)}.`,
+          ),
+        ]
+      : []),
+    ...scanned
+      .flatMap(({ sets, setting }) => shortGroupsLine(sets, setting) ?? [])
+      .map((text) => warning('under-covered-group', text)),
   ];
 }
 
@@ -88,29 +121,48 @@ export const columnsTable = (scanned: Scanned[], alpha: number): ReportTable => 
     larger: column('Larger sets', 'name', 'The group with the larger sets, of the pair that shows the gap.'),
     smaller: column('Smaller sets', 'name', 'The group with the smaller sets, of that pair.'),
     coverageGap: coverageGapColumn,
-    worstCell: { ...coverageColumn(alpha), title: 'Worst cell', help: 'The coverage of the class, within a group, that is covered least.' },
+    worstCell: {
+      ...coverageColumn(alpha),
+      title: 'Worst cell',
+      help: 'The coverage of the class, within a group, that is covered least.',
+    },
     worstGroup: column('In group', 'name', "The worst cell's group."),
     worstClass: column('Of class', 'name', "The worst cell's class."),
-    shortfall: detail(column('Shortfall', 'name', 'Whether the worst cell is surely short of the target, or surely 20 points under.')),
-    selectionGap: column('Selection gap', 'points', "The highest rate at which any group is given a class by the model's own decision, minus the lowest.", 'lower'),
-    selectedClass: column('For class', 'name', 'The class of the selection gap: the positive one, or else that with the surest gap.'),
-    moreSelected: detail(column('Selected more', 'name', 'The group that is given that class more, of the pair that shows the gap.')),
+    shortfall: detail(
+      column('Shortfall', 'name', 'Whether the worst cell is surely short of the target, or surely 20 points under.'),
+    ),
+    selectionGap: column(
+      'Selection gap',
+      'points',
+      "The highest rate at which any group is given a class by the model's own decision, minus the lowest.",
+      'lower',
+    ),
+    selectedClass: column(
+      'For class',
+      'name',
+      'The class of the selection gap: the positive one, or else that with the surest gap.',
+    ),
+    moreSelected: detail(
+      column('Selected more', 'name', 'The group that is given that class more, of the pair that shows the gap.'),
+    ),
     lessSelected: detail(column('Selected less', 'name', 'The group that is given it less.')),
   },
-  rows: scanned.map(({ column, sets: { sizeGap, coverageGap }, setting: { groups, classes }, worstCell, selection }) => ({
-    column,
-    groups: groups.length,
-    sizeGap: sizeGap?.gap ?? null,
-    larger: sizeGap && groups[sizeGap.pair[0]],
-    smaller: sizeGap && groups[sizeGap.pair[1]],
-    coverageGap: coverageGap?.gap ?? null,
-    worstCell: worstCell?.coverage ?? null,
-    worstGroup: worstCell ? groups[worstCell.group!] : null,
-    worstClass: worstCell ? classes![worstCell.label!] : null,
-    shortfall: worstCell?.shortfall ?? null,
-    selectionGap: selection?.gap ?? null,
-    selectedClass: selection?.class ?? null,
-    moreSelected: selection ? groups[selection.pair[0]] : null,
-    lessSelected: selection ? groups[selection.pair[1]] : null,
-  })),
+  rows: scanned.map(
+    ({ column, sets: { sizeGap, coverageGap }, setting: { groups, classes }, worstCell, selection }) => ({
+      column,
+      groups: groups.length,
+      sizeGap: sizeGap?.gap ?? null,
+      larger: sizeGap && groups[sizeGap.pair[0]],
+      smaller: sizeGap && groups[sizeGap.pair[1]],
+      coverageGap: coverageGap?.gap ?? null,
+      worstCell: worstCell?.coverage ?? null,
+      worstGroup: worstCell ? groups[worstCell.group!] : null,
+      worstClass: worstCell ? classes![worstCell.label!] : null,
+      shortfall: worstCell?.shortfall ?? null,
+      selectionGap: selection?.gap ?? null,
+      selectedClass: selection?.class ?? null,
+      moreSelected: selection ? groups[selection.pair[0]] : null,
+      lessSelected: selection ? groups[selection.pair[1]] : null,
+    }),
+  ),
 });

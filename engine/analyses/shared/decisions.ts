@@ -21,9 +21,17 @@ export const decisionOptions = {
 };
 
 /** A 1 for each of `rows` whose positive class has at least this probability. */
-export function selectedAt({ values, columns }: Matrix, rows: Int32Array, positive: number | undefined, threshold: number): Uint8Array {
+export function selectedAt(
+  { values, columns }: Matrix,
+  rows: Int32Array,
+  positive: number | undefined,
+  threshold: number,
+): Uint8Array {
   if (positive === undefined) {
-    throw new InputError('bad-option', `With more than two classes, ${mention('threshold')} needs ${mention('positive', 'CLASS')}.`);
+    throw new InputError(
+      'bad-option',
+      `With more than two classes, ${mention('threshold')} needs ${mention('positive', 'CLASS')}.`,
+    );
   }
   // A probability stored in 32 bits may lie just under the threshold that it was meant to equal.
   const least = values instanceof Float32Array ? Math.fround(threshold) : threshold;
