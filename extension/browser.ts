@@ -7,13 +7,14 @@ import { tableToCsv } from '../engine/report/csv.js';
 import { compareReports } from '../engine/report/diff.js';
 import { draftPolicy } from '../engine/report/draft.js';
 import { reportToHtml } from '../engine/report/html.js';
+import { tableToLatex } from '../engine/report/latex.js';
 import { reportToMarkdown } from '../engine/report/markdown.js';
 import { parseReport } from '../engine/report/parse.js';
 import { parsePolicy, policyToJson } from '../engine/report/policy.js';
 import { faultRemark, type NamedText, policyRemarks } from '../engine/report/remarks.js';
 import type { Report } from '../engine/report/report.js';
 import { applyPolicy } from '../engine/report/rulings.js';
-import { figureOf } from '../views/figures.js';
+import { figureOf, subjectOf } from '../views/figures.js';
 import { parentOf } from './files.js';
 import { registerOutputs } from './notebooks/outputs.js';
 import type { ExportChoices, Reviewer } from './review/documents.js';
@@ -28,6 +29,7 @@ function textReviewer(workbench: Workbench, built: (name: string) => Promise<str
   const formats: Record<string, (report: Report, choices: ExportChoices) => string | Promise<string>> = {
     html: async (report) => reportToHtml(report, await built('webview.js')),
     md: (report) => reportToMarkdown(report),
+    tex: (report, { table = '' }) => tableToLatex(report.tables[table], subjectOf(report)),
     svg: async (report, choices) => (await figureOf(report, choices)).svg(),
     csv: ({ tables }, { table = '' }) => tableToCsv(tables[table]),
   };

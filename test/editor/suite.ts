@@ -39,7 +39,9 @@ export function useEditor(prepare: () => { folder: string } & Record<string, unk
   });
   afterEach(async ({ task }) => {
     const name = `${task.name.replace(/\W+/g, '-').slice(0, 60)}.png`;
-    if (task.result?.state === 'fail') await editor.screenshot(path.join(root, '.vscode-test', 'failures', name));
+    if (task.result?.state !== 'fail') return;
+    await editor.screenshot(path.join(root, '.vscode-test', 'failures', name));
+    await editor.page.keyboard.press('Escape');
   });
   afterAll(() => editor.close?.());
   return editor;

@@ -40,8 +40,12 @@ function sorted({ rows, columns }: ReportTable, sort: TableState['sort']): Row[]
 function cellContent(cell: Cell | undefined, name: string, column: Column): Child[] {
   const { value, interval, floor } = cellParts(cell, column);
   if (!interval) return [value];
+  const estimate = estimateOf(cell);
+  const real = /(^g|G)ap$/.test(name) && floor && isReal(estimate);
+  const title =
+    real && estimate!.value < estimate!.floor! && 'Real between larger groups; the smallest sets the floor.';
   return [
-    h(name.endsWith('Gap') && floor && isReal(estimateOf(cell)) ? 'strong' : 'span', {}, value),
+    h(real ? 'strong' : 'span', { title }, value),
     ' ',
     h('small', { title: 'The 95% interval.' }, interval),
     ' ',
