@@ -8,10 +8,12 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, Protocol
 
 from ._data import FairsetError, camel, gather, plain, snake
 from ._node import BUNDLE, request
+from ._predict import stands_alone
 from ._result import Result
 
 __all__ = ["FairsetError", "Result", "check", "diff", "export", "load", "run", "verify"]
@@ -40,7 +42,13 @@ def run(analysis: str, data: Any = None, /, **options: Any) -> Result:
 
 
 def load(path: str | os.PathLike[str]) -> Result:
-    """Opens a saved report."""
+    """Opens a saved report. One with a calibration opens, and predicts, with no Node."""
+    try:
+        report = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError):
+        report = None
+    if stands_alone(report):
+        return Result({"outcome": {"report": report, "folder": str(Path(path).resolve().parent)}})
     return Result(request("open", path=path))
 
 

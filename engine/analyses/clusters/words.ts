@@ -1,7 +1,7 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
-import { listOf, quoted } from '../../core/words.js';
+import { listOf, plural, quoted } from '../../core/words.js';
 import { ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
 import type { Sweep } from '../../conformal/sets/cluster-sweep.js';
 import type { Terms } from '../../conformal/sets/decompose.js';
@@ -30,6 +30,13 @@ export function sweepAnswer({ steps, suggested, pair }: Sweep, { predictions, op
       `With one threshold, ${who(higher)} gets ${formatNumber(means[higher], 'labels')} labels a set and ${who(lower)} gets ${formatNumber(means[lower], 'labels')}`,
   );
   const widest = first.sizeGap;
+  if (widest?.gap.high === 0) {
+    return {
+      headline: `Every set has ${plural(means[pair[0]], 'label')}, so there is no size gap to explain.`,
+      evidence: [],
+      action: 'Sets of one size may still leave a class or a group behind. The audit checks that.',
+    };
+  }
   if (!isReal(gap.gap)) {
     return {
       headline: `The size gap between ${who(pair[0])} and ${who(pair[1])} is not distinguishable from noise, and its parts may be noise too.`,

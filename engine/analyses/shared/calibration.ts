@@ -38,6 +38,7 @@ const fitted = z.object({
   level: z.number().optional(),
   budget: z.object({ total: z.number(), count: z.int(), price: z.number(), meanSize: z.number() }).optional(),
   bandwidth: z.number().positive().optional(),
+  covers: z.enum(['overall', 'macro', 'class', 'group', 'cell', 'nothing']).optional(),
   basis: z.enum(['probability', 'point', 'quantiles', 'byFold']).optional(),
 });
 
@@ -139,7 +140,10 @@ export function standAlone({ classes, scoreCells, groups, score, methods }: Fits
   const kind = score ? 'sets' : 'intervals';
   const { alpha, seed, empty, group = [], bands = [], banded = group[0], folds = 1 } = options;
   const cuts = bands.length > 1 ? [...new Set(bands)] : undefined;
-  const based = Object.entries(methods).map(([name, own]) => [name, { ...own, basis: methodNamed(kind, name)?.basis }]);
+  const based = Object.entries(methods).map(([name, own]) => {
+    const { basis, covers } = methodNamed(kind, name) ?? {};
+    return [name, { ...own, basis, covers }];
+  });
   return {
     ...{ version: CALIBRATION_VERSION, kind, alpha, seed, classes, scoreCells, groups },
     groupBy: group.map((name) => ({ column: name, cuts: name === banded ? cuts : undefined })),

@@ -24,6 +24,8 @@ export interface Fitted {
   clusters?: number[];
   /** For readers only: the mean level of `backward`, leaving one calibration row out. */
   level?: number;
+  /** For readers only: where the method promises 1 − α. */
+  covers?: 'overall' | 'macro' | 'class' | 'group' | 'cell' | 'nothing';
   /** What is scored. Sets take the calibration's score unless this is `probability`; intervals widen one of the others. */
   basis?: 'probability' | 'point' | 'quantiles' | 'byFold';
 }

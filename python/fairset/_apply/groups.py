@@ -12,6 +12,14 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+class BadInput(ValueError):
+    """`code` names the kind of problem."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
 def text_of(value: object) -> str:
     """A value as the text of a cell. Programs write some names in several ways: 3.0 is 3, and TRUE is true."""
     if value is None or (not isinstance(value, str) and str(value).lower() in ("nan", "<na>", "nat")):
@@ -32,7 +40,10 @@ def band_of(value: object, cuts: Sequence[float]) -> str:
     """The name of a number's band, which includes its lower cut."""
     if not text_of(value):
         return ""
-    band = bisect_right(cuts, float(str(value)))
+    try:
+        band = bisect_right(cuts, float(str(value)))
+    except ValueError:
+        raise BadInput("bad-bands", f"The group {value!r} must be a number, to be cut into bands.") from None
     ends = [text_of(format(Decimal(repr(cut)), "f")) for cut in cuts]
     if band == 0:
         return f"under {ends[0]}"
@@ -52,7 +63,7 @@ class Groups:
 
     def _find(self, *values: object) -> int:
         if len(values) != len(self._columns):
-            raise ValueError(f"A group has one value for each of {self.columns}, and not {len(values)}.")
+            raise BadInput("missing-group", f"A group has one value for each of {self.columns}, and not {len(values)}.")
         parts = [
             band_of(value, by["cuts"]) if "cuts" in by else text_of(value)
             for value, by in zip(values, self._columns, strict=True)
@@ -65,7 +76,9 @@ class Groups:
 
     def _require(self, given: object) -> None:
         if given is None:
-            raise ValueError(f'This method needs each row\'s group, by {self.columns}. Give "" for a blank one.')
+            raise BadInput(
+                "missing-group", f'This method needs each row\'s group, by {self.columns}. Give "" for a blank one.'
+            )
 
     def of_row(self, group: Any) -> int:
         if not self._columns:
@@ -87,7 +100,7 @@ class Groups:
             columns = np.atleast_2d(np.asarray(groups, object).T)
         numbers = np.fromiter(map(self._number, *columns), np.intp)
         if len(numbers) != rows:
-            raise ValueError(f"There are {rows} rows and {len(numbers)} groups.")
+            raise BadInput("other-rows", f"There are {rows} rows and {len(numbers)} groups.")
         return numbers
 
 

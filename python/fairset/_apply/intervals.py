@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .groups import Groups, threshold_for
+from .groups import BadInput, Groups, threshold_for
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,7 +23,7 @@ class Intervals:
     def _bounds(self, given: Mapping[str, Any]) -> tuple[Any, Any, Any]:
         """The two ends to widen, and the scale to widen them by."""
         if any(given.get(name) is None for name in self.needs):
-            raise ValueError(f"This method needs {' and '.join(self.needs)}.")
+            raise BadInput("missing-role", f"This method needs {' and '.join(self.needs)}.")
         if "lower" in self.needs:
             return given["lower"], given["upper"], 1.0
         return given["prediction"], given["prediction"], given["scale"] if "scale" in self.needs else 1.0
@@ -31,7 +31,7 @@ class Intervals:
     def one(self, group: object = None, **given: float | None) -> tuple[float, float]:
         first, second, scale = map(float, self._bounds(given))
         if not (math.isfinite(first) and math.isfinite(second) and 0 < scale < math.inf):
-            raise ValueError("Every number must be finite, and a scale above 0.")
+            raise BadInput("empty-number", "Every number must be finite, and a scale above 0.")
         reach = self._thresholds[self.groups.of_row(group)] * scale
         return min(first, second) - reach, max(first, second) + reach
 
@@ -40,9 +40,9 @@ class Intervals:
 
         first, second, scale = np.broadcast_arrays(*(np.asarray(values, float) for values in self._bounds(given)))
         if first.ndim != 1:
-            raise ValueError(f"Give one number a row, and not an array of shape {first.shape}.")
+            raise BadInput("bad-data", f"Give one number a row, and not an array of shape {first.shape}.")
         bad = np.flatnonzero(~(np.isfinite(first) & np.isfinite(second) & np.isfinite(scale) & (scale > 0)))
         if len(bad):
-            raise ValueError(f"Row {bad[0]}: every number must be finite, and a scale above 0.")
+            raise BadInput("empty-number", f"Row {bad[0]}: every number must be finite, and a scale above 0.")
         reach = np.array(self._thresholds)[self.groups.of_rows(groups, len(first))] * scale
         return np.column_stack([np.minimum(first, second) - reach, np.maximum(first, second) + reach])

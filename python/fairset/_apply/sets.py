@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from .groups import Groups, spelling, text_of, threshold_for
+from .groups import BadInput, Groups, spelling, text_of, threshold_for
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -41,7 +41,7 @@ def softmax(logits: Iterable[float]) -> list[float]:
     row = [float(logit) for logit in logits]
     top = max(row)
     if top == -math.inf or any(math.isnan(logit) for logit in row):
-        raise ValueError(f"{row} are not logits.")
+        raise BadInput("empty-probability", f"{row} are not logits.")
     weights = [1.0 if logit == top else math.exp(logit - top) for logit in row]
     total = add_up(weights)
     return [weight / total for weight in weights]
@@ -79,21 +79,24 @@ class Sets:
             return [float(named[name]) for name in self.classes]
         by_label = {self._by_spelling.get(spelling(text_of(name))): p for name, p in named.items()}
         if len(named) != len(self.classes) or set(by_label) != set(self._labels):
-            raise ValueError(f"The classes are {self.classes}, and not {list(named)}.")
+            raise BadInput("other-classes", f"The classes are {self.classes}, and not {list(named)}.")
         return [float(by_label[label]) for label in self._labels]
 
     def _checked(self, row: list[float]) -> list[float]:
         """A row that sums to 1 or 100 within rounding is taken as it is, so that ties survive. Others are scaled."""
         if len(row) != len(self.classes):
-            raise ValueError(f"There are {len(self.classes)} classes, and {len(row)} probabilities.")
+            raise BadInput("other-classes", f"There are {len(self.classes)} classes, and {len(row)} probabilities.")
         total = add_up(row)
         is_scalable = 0 < total < math.inf and min(row) >= 0
         if is_scalable and rounds_to(1, total, row):
             return row
+        code = "empty" if math.isnan(total) else "negative" if min(row) < 0 else "bad"
         if self._from_logits:
-            raise ValueError(f"{row} are not probabilities. If they are logits, give softmax(logits).")
+            raise BadInput(
+                f"{code}-probability", f"{row} are not probabilities. If they are logits, give softmax(logits)."
+            )
         if not is_scalable:
-            raise ValueError(f"{row} are not probabilities: none may be missing or negative, and not all 0.")
+            raise BadInput(f"{code}-probability", f"{row} are not probabilities: one is NaN or negative, or all are 0.")
         divisor = 100 if rounds_to(100, total, row) else total
         return [p / divisor for p in row]
 
@@ -107,7 +110,7 @@ class Sets:
     def _draw(self, key: object) -> float:
         """A row's random draw comes from the seed and its key alone, and so never depends on its batch."""
         if not text_of(key):
-            raise ValueError("This score draws a random number for each row, so each needs a key of its own.")
+            raise BadInput("missing-key", "This score draws a random number for each row, so each needs its own key.")
         text = re.sub(r"^(-?[0-9]+)\.0+$", r"\1", str(key).strip())
         digest = hashlib.md5(f"{self._seed}:{text}".encode(), usedforsecurity=False).hexdigest()
         return (int(digest[:8], 16) + 0.5) / 2**32
@@ -167,13 +170,13 @@ class Sets:
             places = {name: place for place, name in enumerate(matrix.columns)}
             given = given[:, [int(place) for place in self._in_order(places)]]
         if given.ndim != 2 or given.shape[1] != len(self.classes):
-            raise ValueError(f"The matrix needs a column for each of {self.classes}, and its shape is {given.shape}.")
+            raise BadInput("other-classes", f"The shape is {given.shape}, and the classes are {self.classes}.")
         numbers = self.groups.of_rows(groups, len(given))
         draws = np.zeros(len(given))
         if self.needs_key:
             draws = np.fromiter(map(self._draw, [None] if keys is None else np.asarray(keys, object)), float)
             if len(draws) != len(given):
-                raise ValueError(f"There are {len(given)} rows and {len(draws)} keys.")
+                raise BadInput("other-rows", f"There are {len(given)} rows and {len(draws)} keys.")
         thresholds, sets = np.array(self._thresholds), np.empty(given.shape, bool)
         # Blocks that stay in the processor's cache.
         step = max(1, 2**16 // len(self.classes))
@@ -193,8 +196,8 @@ class Sets:
             for row in np.flatnonzero(~is_usual | (p < 0).any(axis=1)):
                 try:
                     p[row] = self._checked(p[row].tolist())
-                except ValueError as error:
-                    raise ValueError(f"Row {start + row}: {error}") from None
+                except BadInput as error:
+                    raise BadInput(error.code, f"Row {start + row}: {error}") from None
             p = p.astype(float)
         if self._score["temperature"] != 1:
             p = (p / p.max(axis=1, keepdims=True)) ** (1 / self._score["temperature"])
