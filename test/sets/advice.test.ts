@@ -199,6 +199,12 @@ describe('intervals', () => {
     [{ methods: ['split'], cover: 'groups' }, null],
   ])('with %j gets %s', async (options, method) => expect((await run(options)).recommendation.method).toBe(method));
 
+  it('gives a remedy that out-of-fold rows allow, and says who is short until then', async () => {
+    const { answer } = await analyse('intervals', sample('synthetic_folds.csv'));
+    expect(answer.action).toMatch(/though not in every group\. To cover every group, hold out calibration rows/);
+    expect(answer.cost).toMatch(/site = south only 70%/);
+  });
+
   it('names the group that one width under-covers, and how often it is so', async () => {
     const { answer } = await run({ methods: ['split', 'split-mondrian'], repeats: 10 });
     expect(answer.headline).toMatch(/cover gender = male only 8\d% of the time/);

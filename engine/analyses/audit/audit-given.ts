@@ -74,7 +74,7 @@ export async function auditGivenSets(inputs: Inputs, options: AuditOptions, cont
     guarantees: [
       {
         method: METHOD,
-        text: 'Only what the tool that made them promises. Rows that it calibrated on will look better than new ones.',
+        text: 'Only what the tool that made them promises. Rows that it calibrated on will look better than new ones, and if it set a threshold for each group, a gap may be the luck of that calibration.',
       },
     ],
     tables: {

@@ -17,7 +17,7 @@ import { verdictOn } from '../shared/advice/verdict.js';
 import { INTERVALS, sentences, type Setting } from '../shared/advice/words.js';
 import { testOnLater } from '../shared/later.js';
 import { standAlone } from '../shared/calibration.js';
-import { intervalFindings } from './interval-findings.js';
+import { HOLD_OUT, intervalFindings } from './interval-findings.js';
 import { groupsTable, methodsTable } from './interval-tables.js';
 import type { IntervalsOptions } from './options.js';
 import { chooseIntervalFolds, chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
@@ -63,8 +63,9 @@ export async function auditIntervals(inputs: Inputs, given: IntervalsOptions, co
   const chosen = (choice.method ?? lead).name as IntervalMethodName;
   const later = testOnLater(experiment, read, read.folds ? [] : [chosen], { width: widthColumn });
   const verdict = verdictOn(lead, test, { repeats: repeated?.leads, drift: later.evidence });
+  const toCoverGroups = read.folds && HOLD_OUT;
   const whenFull = `Raise ${mention('alpha')}, or collect more calibration rows.`;
-  const { action, cost } = advise(choice, { methods: simplestFirst, lead, aim, whenFull }, test);
+  const { action, cost } = advise(choice, { methods: simplestFirst, lead, aim, whenFull, toCoverGroups }, test);
 
   const fitted = Object.fromEntries(measured.map((method) => [method.name, method.fitted]));
   return {

@@ -12,6 +12,8 @@ import { shapeFindings } from '../shared/threshold-findings.js';
 import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 import type { JudgedIntervals } from './interval-tables.js';
 
+export const HOLD_OUT = 'To cover every group, hold out calibration rows and use split-mondrian.';
+
 function coverageSentence({ name, coverageGap, coverageByGroup }: MeasuredIntervals, prepared: PreparedIntervals) {
   const means = coverageByGroup.map((summary) => summary.mean);
   const side = (group: number) => `${percent(means[group])} of ${groupAt(prepared.read, group)}`;
@@ -36,7 +38,7 @@ export function intervalFindings(
     const { needsGroup, outOfFold } = INTERVAL_METHODS[method.name];
     if (needsGroup || !isReal(method.coverageGap?.gap)) continue;
     const remedy = outOfFold
-      ? 'To cover every group, hold out calibration rows and use split-mondrian.'
+      ? HOLD_OUT
       : `${method.name}-mondrian covers every group, with wider intervals where they are needed.`;
     findings.push(warning('coverage-gap', `${coverageSentence(method, prepared)} ${remedy}`));
   }

@@ -23,6 +23,8 @@ export interface Options {
   aim: Aim;
   /** Why the sets are full, and what would help. */
   whenFull: string;
+  /** What it would take to cover every group, where no option can. */
+  toCoverGroups?: string;
   /** The same scores with a threshold for each group, which tells why sizes differ. */
   byGroup?: () => Judged;
 }
@@ -70,7 +72,11 @@ function faultText({ kind, part, elsewhere }: Fault, { cover }: Aim, setting: Se
   return elsewhere ? `${text} on some other splits of these rows` : text;
 }
 
-function whyNone({ faults }: Choice, { methods, lead, aim, whenFull }: Options, setting: Setting): string {
+function whyNone(
+  { faults }: Choice,
+  { methods, lead, aim, whenFull, toCoverGroups }: Options,
+  setting: Setting,
+): string {
   if (lead.isShort && lead.promises.covers === 'overall')
     return 'No method can be relied on: the calibration rows are not like the test rows. Recalibrate on rows that are.';
   if (lead.isFull) return `No method is of use yet. ${whenFull}`;
@@ -85,16 +91,20 @@ function whyNone({ faults }: Choice, { methods, lead, aim, whenFull }: Options, 
       : hasAll
         ? `Improve the model or collect more rows; if only the average matters, say so with ${mention('cover', 'overall')}.`
         : `Try ${mention('cover', setting.labels ? 'both' : 'groups')} without ${mention('methods')}; if only the average matters, say so with ${mention('cover', 'overall')}.`;
-  return `No method here is acceptable: ${reasons.join('; ')}. ${remedy}`;
+  return `No method here is acceptable: ${reasons.join('; ')}. ${toCoverGroups ?? remedy}`;
 }
 
 function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Options, setting: Setting): string {
   const { words, alpha } = setting;
   const fault = faults.get(lead);
   if (reason === 'narrower')
-    return `they narrow the size gap to ${describeGap(method.sizeGap!.gap, words.unit)} at no group's expense`;
+    return `they narrow the size gap to ${describeGap(method.sizeGap!.gap, words.unit)}, and pad no group's by over 10%`;
   if (reason === 'even') return `they narrow the coverage gap to ${describeGap(method.coverageGap!.gap, 'points')}`;
-  if (aim.cover && aim.cover !== 'overall') return `they promise ${targetOf(alpha)} for every ${COVERED[aim.cover]}`;
+  if (aim.cover && aim.cover !== 'overall') {
+    const [simpler, flaw] = [...faults].find(([, { part }]) => part) ?? [];
+    const unlike = simpler && flaw ? ` (so does ${simpler.name}, which ${faultText(flaw, aim, setting)})` : '';
+    return `they promise ${targetOf(alpha)} for every ${COVERED[aim.cover]}${unlike}`;
+  }
   if (fault?.part) {
     const { group, label } = fault.part;
     const guard = method.promises.guardsClasses ? `, and promise every class ${targetOf(1 - setting.guard!)}` : '';
@@ -108,15 +118,17 @@ function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Opti
   if (fault) return `${lead.name} ${faultText(fault, aim, setting)}, and they do not`;
   if (method !== lead) return `they are much ${words.smaller} than ${lead.name} ${words.things}, with the same promise`;
   if (aim.cover === 'overall') return 'they are the simplest that reach the target on average';
+  if (shortOnes(method.groups).length > 0) return 'they reach the target over all rows, though not in every group';
   const parts = [setting.labels && 'class', method.groups.length > 1 && 'group'].filter(Boolean).join(' or ');
   return `they reach the target${parts && `, and no ${parts} is surely over 20 points short of it`}`;
 }
 
 /** How to ask for the full target where the choice falls short of it. */
-function fullerCover(method: Judged, { aim: { cover } }: Options, setting: Setting): string | undefined {
+function fullerCover(method: Judged, { aim: { cover }, toCoverGroups }: Options, setting: Setting): string | undefined {
   const groups = method.groups.length > 1 && shortOnes(method.groups).length > 0;
   const more = groups ? 'groups' : shortOnes(method.classes).length > 0 && 'classes';
   if (cover || !more) return undefined;
+  if (groups && toCoverGroups) return toCoverGroups;
   return `If every ${COVERED[more]} must reach ${targetOf(setting.alpha)}, use ${mention('cover', more)}.`;
 }
 
@@ -173,8 +185,10 @@ export function advise(choice: Choice, options: Options, setting: Setting): Pick
   const group = method.promises.needsGroup
     ? ", but they use each row's group, which may be unlawful in lending, hiring and the like"
     : '';
+  const [short] = method.groups.length > 1 ? shortOnes(method.groups) : [];
   const cost = sentences(
     method !== lead && `Against ${lead.name}, ${costByGroup(method, lead, setting)}.`,
+    short && `They cover ${partName(setting, short)} only ${roughly(setting, short.summary.mean)} of the time.`,
     gapThatStays(method, choice, options, setting),
   );
   return {

@@ -149,34 +149,45 @@ function evensCoverage(to: Judged, from: Judged): boolean {
   return isReal(before) && after!.value < before!.value / 2;
 }
 
+/** The best of some admissible methods. One that needs the group is a last resort. */
+function prefer(
+  admissible: Judged[],
+  { evens }: Aim,
+  redraw: Redraw,
+): Required<Omit<Choice, 'faults'>> & { method: Judged } {
+  const blind = admissible.filter(({ promises }) => !promises.needsGroup);
+  const small = smallOnes(blind.length > 0 ? blind : admissible, redraw);
+  const [start] = small;
+  const better =
+    evens === 'size'
+      ? blind.find((method) => holdsSteadily(narrows, method, start, redraw))
+      : small.find((method) => holdsSteadily(evensCoverage, method, start, redraw));
+  return better
+    ? { method: better, reason: evens === 'size' ? 'narrower' : 'even' }
+    : { method: start, reason: 'simplest' };
+}
+
+const guardsClasses = ({ promises, classes, isFull }: Judged) =>
+  !promises.needsGroup && !isFull && classes.some(({ isPromised }) => isPromised);
+
 /** `methods` are simplest first. `lead` is the one that a person would use unadvised. */
 export function choose(methods: Judged[], lead: Judged, given: Aim, redraw: Redraw): Choice {
-  const guards = ({ promises, classes, isFull }: Judged) =>
-    !promises.needsGroup && !isFull && classes.some(({ isPromised }) => isPromised);
-  const aim = { ...given, canGuard: methods.some(guards) };
+  const aim = { ...given, canGuard: methods.some(guardsClasses) };
   const faults = new Map<Judged, Fault>();
-  const passing = (some: Judged[], faultIn: (method: Judged) => Fault | undefined) =>
-    some.filter((method) => {
-      const fault = faultIn(method);
-      if (fault) faults.set(method, fault);
-      return !fault;
-    });
-  const sound = passing(methods, (method) => faultOf(method, lead, aim));
-  const steadyOnes = (needsGroup?: true) =>
-    passing(
-      sound.filter(({ promises }) => promises.needsGroup === needsGroup),
-      (method) => unsteadiness(method, lead, aim, redraw),
-    );
-  const blind = steadyOnes();
-  const admissible = blind.length > 0 ? blind : steadyOnes(true);
-  if (admissible.length === 0) return { method: null, faults };
-
-  const small = smallOnes(admissible, redraw);
-  const [start] = small;
-  if (aim.evens === 'coverage') {
-    const even = small.find((method) => holdsSteadily(evensCoverage, method, start, redraw));
-    return { method: even ?? start, reason: even ? 'even' : 'simplest', faults };
+  for (const method of methods) {
+    const fault = faultOf(method, lead, aim);
+    if (fault) faults.set(method, fault);
   }
-  const narrower = blind.find((method) => holdsSteadily(narrows, method, start, redraw));
-  return { method: narrower ?? start, reason: narrower ? 'narrower' : 'simplest', faults };
+  // Redrawing is slow, so only a method that is about to be chosen is tried on other splits.
+  while (faults.size < methods.length) {
+    const best = prefer(
+      methods.filter((method) => !faults.has(method)),
+      aim,
+      redraw,
+    );
+    const fault = unsteadiness(best.method, lead, aim, redraw);
+    if (!fault) return { ...best, faults };
+    faults.set(best.method, fault);
+  }
+  return { method: null, faults };
 }
