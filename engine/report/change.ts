@@ -4,8 +4,9 @@
 import { type Estimate, isFound } from '../core/estimate.js';
 import { qValues } from '../stats/false-discovery.js';
 import { asErratic, atLevel, difference, pValue, withLuck } from '../stats/from-intervals.js';
+import { Z95 } from '../stats/summary.js';
 import { alike, type Pair, type PairedColumn, type PairedTable } from './pairs.js';
-import { type Column, countOf, estimateOf } from './report.js';
+import { type Cell, type Column, countOf, estimateOf, type Report, type Row } from './report.js';
 
 /** Gravest first. `changed` is beyond noise but neither better nor worse; `differs` has no interval to judge it by. */
 export const OUTCOMES = ['worse', 'better', 'changed', 'within noise', 'differs', 'added', 'removed', 'same'] as const;
@@ -74,16 +75,34 @@ export function judgeMoves(families: Move[][]): Map<Move, Judged> {
   );
 }
 
+/** Whether Fairset set thresholds on some of the rows, so that other rows would have given other figures. */
+const isCalibrated = ({ options }: Report) => 'alpha' in options && 'split' in options && !options.sets;
+
+/**
+ * The luck of calibration in standard errors of the test rows, for a row that does not give its own. Coverage or a gap
+ * moves with the threshold about as much as with the rows. Anything else, such as a size, can move far more.
+ */
+const ROUGH_LUCK = { steady: 1, other: 5 };
+
+function sideOf(cell: Cell | undefined, row: Row, { better }: Column, report: Report) {
+  const figure = estimateOf(cell);
+  if (!figure) return null;
+  if (isCalibrated(report) && !Object.values(row).some((other) => estimateOf(other)?.luck !== undefined)) {
+    const isSteady = typeof better === 'object' || figure.floor !== undefined;
+    figure.luck = (ROUGH_LUCK[isSteady ? 'steady' : 'other'] * (figure.high - figure.low)) / (2 * Z95) || 0;
+  }
+  return { figure, rows: countOf(row) };
+}
+
+type Side = NonNullable<ReturnType<typeof sideOf>>;
+
 /** The pairs of a column that both have an interval and are not the same, as moves. */
-function movesOf({ pairs, column, earlier }: PairedColumn): [Pair, Move][] {
-  const sides = pairs.map(({ row, earlierRow, ...cells }) =>
-    [cells.before, cells.after].map((cell, side) => {
-      const figure = estimateOf(cell);
-      return figure && { figure, rows: countOf(side === 0 ? earlierRow : row) };
-    }),
-  );
+function movesOf({ pairs, column, earlier }: PairedColumn, [old, fresh]: Report[]): [Pair, Move][] {
+  const sides = pairs.map((pair) => [
+    sideOf(pair.before, pair.earlierRow, earlier, old),
+    sideOf(pair.after, pair.row, column, fresh),
+  ]);
   const spreadOf = ({ figure, rows }: Side) => (figure.high - figure.low) * Math.sqrt(rows);
-  type Side = NonNullable<(typeof sides)[number][number]>;
   const many = sides
     .flat()
     .filter((side): side is Side => !!side && side.rows >= FEW_ROWS && spreadOf(side) < Infinity);
@@ -119,9 +138,9 @@ export function rechosen(tables: PairedTable[]): Set<unknown> {
 }
 
 /** Gives the outcome of any pair of these tables. `byChance` says that only luck separates the reports. */
-export function judgeTables(tables: PairedTable[], byChance: boolean): (pair: Pair) => Judged {
+export function judgeTables(tables: PairedTable[], reports: Report[], byChance: boolean): (pair: Pair) => Judged {
   const otherRules = rechosen(tables);
-  const families = tables.map(({ columns }) => columns.flatMap(movesOf));
+  const families = tables.map(({ columns }) => columns.flatMap((column) => movesOf(column, reports)));
   const tested = families.map((moves) => moves.filter(([{ row }]) => !byChance && !otherRules.has(row.method)));
   const judged = judgeMoves(tested.map((moves) => moves.map(([, move]) => move)));
   const moves = new Map(families.flat());

@@ -92,7 +92,7 @@ function summaryOf(moves: Found[]): string {
 /** `found` has the gravest first. `method` is recommended by the newer report, or else was by the older. */
 export function diffAnswer(
   found: Found[],
-  { method, isCurrent }: { method?: string; isCurrent: boolean },
+  { method, isCurrent, isRechosen }: { method?: string; isCurrent: boolean; isRechosen: boolean },
   setup: string,
 ): Answer {
   const isLeading = ({ pair: { row } }: Found) => method === undefined || row.method === method;
@@ -100,17 +100,17 @@ export function diffAnswer(
   const having = (moves: Found[], wanted: Outcome) => moves.filter(({ outcome }) => outcome === wanted);
 
   const subject =
-    method === undefined || found.length === 0
+    method === undefined || (found.length === 0 && !isRechosen)
       ? ''
       : `with ${method}, ${isCurrent ? 'the recommended method' : 'which was recommended'}, `;
-  const opening = `${subject}${summaryOf(leading)}.`;
+  const opening = `${subject}${isRechosen ? 'the two reports hold different rules, whose figures cannot be judged' : summaryOf(leading)}.`;
   const elsewhere = having(others, 'worse').length;
   const rest =
     elsewhere > 0 ? ` Elsewhere, ${count(elsewhere)} ${elsewhere > 1 ? 'figures are' : 'figure is'} worse.` : '';
   const lines = [
     ...linesFor(having(leading, 'worse')),
     ...linesFor(having(leading, 'better')).slice(0, 1),
-    ...linesFor(having(others, 'worse')),
+    ...linesFor(having(others, 'worse')).slice(0, having(leading, 'worse').length > 0 ? 1 : 2),
     ...linesFor(having(others, 'better')).slice(0, 1),
     ...linesFor(having(found, 'changed')).slice(0, 1),
     setup,

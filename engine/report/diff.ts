@@ -132,7 +132,7 @@ export function compareReports(before: Named, after: Named): Review<Outcome> {
     throw new InputError('different-analyses', `${found}. Only reports of the same analysis can be compared.`);
   }
   const [changes, tables] = [setupChanges(old, fresh), pairTables(old, fresh)];
-  const judge = judgeTables(tables, onlyReseeded(changes));
+  const judge = judgeTables(tables, [old, fresh], onlyReseeded(changes));
   const moved = tables
     .flatMap((source) =>
       source.columns.map((paired): Compared => ({ ...paired, source, judged: paired.pairs.map(judge) })),
@@ -140,6 +140,10 @@ export function compareReports(before: Named, after: Named): Review<Outcome> {
     .filter(({ judged }) => judged.some(({ outcome }) => outcome !== 'same'));
   const recommended = [fresh, old].map(({ recommendation }) => recommendation?.method).filter((name) => name != null);
   const found = beyondNoise(moved, recommended);
+  // Every regression is listed. Beside regressions, so are the other moves of the leading method in the main tables.
+  const isListed = ({ outcome, table, pair: { row } }: Found) =>
+    outcome === found[0].outcome ||
+    (!table.table.detail && (recommended.length === 0 || row.method === recommended[0]));
   const mayPair =
     fresh.analysis === 'audit' &&
     changes.some(({ name }) => name === 'data') &&
@@ -149,7 +153,11 @@ export function compareReports(before: Named, after: Named): Review<Outcome> {
       ? { headline: `${setupSentence(changes)} No figure changed.`, evidence: [] }
       : diffAnswer(
           found,
-          { method: recommended.at(0), isCurrent: !!fresh.recommendation?.method },
+          {
+            method: recommended.at(0),
+            isCurrent: !!fresh.recommendation?.method,
+            isRechosen: rechosen(tables).has(recommended[0]),
+          },
           setupSentence(changes),
         );
   return review('diff', {
@@ -165,7 +173,7 @@ export function compareReports(before: Named, after: Named): Review<Outcome> {
     ],
     tables: {
       setup: setupTable(changes),
-      moved: movedTable(found.filter(({ outcome, table }) => outcome === found[0].outcome || !table.table.detail)),
+      moved: movedTable(found.filter(isListed)),
       summary: summaryTable(moved),
       ...Object.fromEntries(moved.map((figure) => [`${figure.source.name}.${figure.name}`, figureTable(figure)])),
     },

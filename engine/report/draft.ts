@@ -70,13 +70,13 @@ function coverageRules(table: ReportTable, rows: Row[]): Drafted[] {
  */
 export function draftPolicy(report: Report, method?: string): Policy {
   const { analysis, recommendation, tables } = report;
-  if (method === undefined && recommendation?.method === null) {
+  if (method === undefined && recommendation?.method === null && own(tables, 'methods')?.rows.length !== 1) {
     const advice = `Name the one to limit with ${mention('method')}.`;
     throw new InputError('no-method', `This report recommends no method. ${advice}`);
   }
   const rulesOf = (name: string, draft: typeof mainRules): Rule[] => {
     const table = own(tables, name);
-    const wanted = method ?? (table?.keys.includes('method') ? recommendation?.method : undefined);
+    const wanted = method ?? (table?.keys.includes('method') ? (recommendation?.method ?? undefined) : undefined);
     const rows = table?.rows.filter((row) => wanted === undefined || row.method === wanted) ?? [];
     return table ? draft(table, rows).map((rule) => ({ analysis, table: name, ...rule })) : [];
   };

@@ -73,10 +73,9 @@ const UNEXPLAINED = warning(
   'unexplained-change',
   'The same data and options gave different figures: a report was edited, or made by another release. Verify each.',
 );
-const NO_LUCK = warning(
+const NO_LUCK = info(
   'no-luck',
-  'A report of release 0.1.0 does not say how far other calibration rows would move its figures, so a change here ' +
-    'may be only that. Run its analysis again.',
+  'A report of release 0.1.0 does not give the luck of calibration, so it is allowed for roughly. Run its analysis again.',
 );
 const CONFOUNDED = warning(
   'confounded',

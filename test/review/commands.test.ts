@@ -181,7 +181,7 @@ describe('saving', () => {
     const { at, outcome } = await project();
     symlinkSync(at('v1.csv'), at('alias.md'));
     await expect(saveReport(outcome, at('alias.md'))).rejects.toThrow('is an input');
-    await expect(saveReport(outcome, at('r.pdf'))).rejects.toThrow('.fairset.json, .md or .html');
+    await expect(saveReport(outcome, at('r.pdf'))).rejects.toThrow('End its name in .fairset.json, .md, .html');
     await expect(saveReport(outcome, at('absent/r.md'))).rejects.toThrow('there is no folder');
   });
 

@@ -56,6 +56,14 @@ describe('figures', () => {
     expect(alarms / (3 * methods.length)).toBeLessThanOrEqual(0.08);
   }, 120_000);
 
+  it('do not take the jump of a threshold among ties for a difference', async () => {
+    let alarms = 0;
+    for (let seed = 1; seed <= 25; seed++) {
+      alarms += +(flagged(await compare(simulatedModels({ rows: 1500, seed, models: 2, steps: 12 }))).length > 0);
+    }
+    expect(alarms / 25).toBeLessThanOrEqual(0.08);
+  }, 120_000);
+
   it('find a drop of under 4 points in the coverage of a group with 30% of 6,000 rows', async () => {
     const signal = (model, group) => (model === 1 && group === 'few' ? 1.15 : 1.5);
     const changes = [];

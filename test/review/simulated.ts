@@ -3,9 +3,12 @@ import { randomLcg, randomNormal } from 'd3-random';
 
 export const CLASSES = ['a', 'b', 'c', 'd'];
 
+const shares = (parts: number[]) => parts.map((part) => part / parts.reduce((a, b) => a + b));
+
 /**
  * The columns of `models` classifiers on the same rows, whose logits are correlated at 0.8. `groupOf` is given a
- * uniform draw, and `signal(model, group)` is how far the true class's logit stands out.
+ * uniform draw, and `signal(model, group)` is how far the true class's logit stands out. With `steps`,
+ * probabilities are rounded as a small forest's are, so that many rows tie.
  */
 export function simulatedModels({
   rows,
@@ -13,6 +16,7 @@ export function simulatedModels({
   models = 1,
   groupOf = (u) => (u < 0.3 ? 'few' : 'many'),
   signal = () => 1.5,
+  steps = 0,
 }: any) {
   const random = randomLcg(seed * 0.6180339887 + 0.1);
   const normal = randomNormal.source(random)();
@@ -27,8 +31,9 @@ export function simulatedModels({
       const odds = shared.map((z, k) =>
         Math.exp(z + Math.sqrt(0.2) * normal() + (k === truth ? signal(model, group[row]) : 0)),
       );
-      const total = odds.reduce((a, b) => a + b);
-      odds.forEach((one, k) => (columns[k][row] = one / total));
+      const exact = shares(odds);
+      const given = steps ? shares(exact.map((p) => Math.round(p * steps) + 0.25)) : exact;
+      given.forEach((p, k) => (columns[k][row] = p));
     });
   }
   return all.map((columns, model) => ({

@@ -5,7 +5,8 @@ import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { Part } from '../../core/columns.js';
 import type { Estimate } from '../../core/estimate.js';
 import { mean } from '../../stats/arrays.js';
-import { type Grouping, summarise, summariseByGroup, type Summary } from '../../stats/summary.js';
+import { quantile } from '../../stats/quantile.js';
+import { type Grouping, summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
 import type { MethodName } from '../methods/index.js';
 import { dealRows } from '../split.js';
 import { SetExperiment } from './experiment.js';
@@ -105,5 +106,11 @@ export function setChange(
   if (changes.length < draws.length / 2) return null;
   const centre = mean(changes);
   const variance = mean(changes.map((change) => (change - centre) ** 2)) / (1 - 1 / changes.length);
-  return around(changeIn(whole), scale * variance, changes.length - 1, rows);
+  // Among ties a threshold jumps. A change that some draws undo altogether is no surer than that, however few they are.
+  const value = changeIn(whole);
+  const undone = quantile(
+    Float64Array.from(changes, (change) => Math.sign(value) * (value - change)),
+    0.975,
+  );
+  return around(value, scale * Math.max(variance, (Math.max(0, undone) / Z95) ** 2), changes.length - 1, rows);
 }
