@@ -4,7 +4,7 @@ import { countAtMost } from './arrays.js';
 import { quantile } from './quantile.js';
 import { seededRandom, streamKey, uniformAt } from './random.js';
 
-const DRAWS = 1000;
+export const DRAWS = 1000;
 
 const floorOf = (ranges: Float64Array, comparisons: number) => quantile(ranges, 1 - 0.05 / comparisons);
 

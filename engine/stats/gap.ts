@@ -1,8 +1,8 @@
 // The gap between groups: the largest mean minus the smallest, with its interval and its noise floor.
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Gap } from '../core/estimate.js';
 import { meanFloor, noiseFloor, rateFloor } from './floor.js';
+import { tQuantile } from './student.js';
 import { effectiveCount, type Summary } from './summary.js';
 
 export interface GapSettings {

@@ -1,10 +1,11 @@
 // What an arm's sets do for each group against another arm, and maxROR ("Beyond Procedure", arXiv 2602.16794).
 // The intervals and the floor are Fairset's own.
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { randomNormal } from 'd3-random';
 import type { Estimate } from '../../core/estimate.js';
+import { DRAWS } from '../../stats/floor.js';
 import { type GroupGap, rangeGap } from '../../stats/gap.js';
 import { seededRandom } from '../../stats/random.js';
+import { tQuantile } from '../../stats/student.js';
 import { type Combination, type Covariance, covarianceOf } from './covariance.js';
 import { type Bins, type Means, smallSampleFactor } from './means.js';
 import type { LogitModel } from './model.js';
@@ -124,6 +125,19 @@ function unsharedVariance(own: Effect, all: Effect[], covariance: Covariance): n
   return smallSampleFactor(freedom + 1) * covarianceOf(covariance, contrast, againstOthers);
 }
 
+let lastDraws = { key: '', draws: [] as Float64Array[] };
+
+/** Standard normal draws for each group. Every arm's floor scales the same ones, so they are kept. */
+function standardDraws(seed: number, groups: number): Float64Array[] {
+  const key = `${seed} ${groups}`;
+  if (key === lastDraws.key) return lastDraws.draws;
+  const normal = randomNormal.source(seededRandom(seed, 'maxROR floor'));
+  const draws = Array.from({ length: groups }, () => new Float64Array(DRAWS));
+  const drawers = draws.map(() => normal());
+  for (let draw = 0; draw < DRAWS; draw++) for (let group = 0; group < groups; group++) draws[group][draw] = drawers[group]();
+  return (lastDraws = { key, draws }).draws;
+}
+
 /** The largest odds ratio over the smallest, less 1. Its interval and floor hold for all `comparisons` arms at once. */
 export function maxRor(effects: Effect[], { covariance }: LogOdds, comparisons: number, seed: number): GroupGap | null {
   const means = effects.map((effect) => ({
@@ -133,8 +147,11 @@ export function maxRor(effects: Effect[], { covariance }: LogOdds, comparisons: 
     variance: unsharedVariance(effect, effects, covariance),
     freedom: effect.log.freedom,
   }));
-  const normal = randomNormal.source(seededRandom(seed, 'maxROR floor'));
-  const drawers = means.map(({ variance }) => normal(0, Math.sqrt(variance)));
+  const draws = standardDraws(seed, effects.length);
+  const drawers = means.map(({ variance }, group) => {
+    let next = 0;
+    return () => Math.sqrt(variance) * draws[group][next++];
+  });
   const found = rangeGap(means, drawers, comparisons);
   if (!found) return null;
   const [value, low, high, floor] = (['value', 'low', 'high', 'floor'] as const).map((x) => Math.expm1(found.gap[x]));

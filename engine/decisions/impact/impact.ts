@@ -1,8 +1,8 @@
 // Do the sets help every group equally? Every figure of a decision log.
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Decisions, Total } from '../../core/decision-logs.js';
 import type { Gap } from '../../core/estimate.js';
 import { type GroupGap, meanGap, rateGap } from '../../stats/gap.js';
+import { tQuantile } from '../../stats/student.js';
 import type { Summary } from '../../stats/summary.js';
 import { covarianceOf } from './covariance.js';
 import { type Effect, effectOf, logOddsOfAccuracy, logOddsOfModel, maxRor } from './effects.js';

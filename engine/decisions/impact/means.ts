@@ -1,7 +1,7 @@
 // Means over decisions, with errors that count items and participants instead of rows.
 import type { Summary } from '../../stats/summary.js';
 import { clusteredCovariance, type Covariance } from './covariance.js';
-import type { Clustering, Tallies } from './tallies.js';
+import { type Clustering, type Tallies, totalByBin } from './tallies.js';
 
 /** A way to cut the tallies into bins, such as by arm, and what each bin rests on. */
 export interface Bins {
@@ -21,12 +21,6 @@ function countClusters({ order, cluster }: Clustering, of: Int32Array, bins: num
     lastSeen[bin] = cluster[i];
   }
   return counts;
-}
-
-export function totalByBin(values: Float64Array, of: Int32Array, bins: number): Float64Array {
-  const totals = new Float64Array(bins);
-  for (let k = 0; k < of.length; k++) totals[of[k]] += values[k];
-  return totals;
 }
 
 export function binTallies(tallies: Tallies, of: Int32Array, bins: number): Bins {

@@ -2,8 +2,8 @@
 import { range } from '../../stats/arrays.js';
 import { type Combination, covarianceOf } from './covariance.js';
 import { type Correlation, type Counts, type DesignMatrix, type Fit, fitGee } from './gee.js';
-import { type Bins, totalByBin } from './means.js';
-import type { Tallies } from './tallies.js';
+import type { Bins } from './means.js';
+import { type Tallies, totalByBin } from './tallies.js';
 
 export type Covariate = 'difficulty' | 'adopted';
 

@@ -1,5 +1,5 @@
 // What a planned run can detect, from the variance that effects.ts will find in it.
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { tQuantile } from '../../stats/student.js';
 
 interface RunPlan {
   /** Items are spread evenly over the groups. */

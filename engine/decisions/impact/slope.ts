@@ -1,6 +1,6 @@
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Estimate } from '../../core/estimate.js';
 import { mean, sum } from '../../stats/arrays.js';
+import { tQuantile } from '../../stats/student.js';
 
 /**
  * The least-squares slope with its t interval. Null for fewer than three points, or for equal xs. `reaches` are the

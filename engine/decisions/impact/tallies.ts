@@ -1,6 +1,6 @@
 // A decision log as counts: the repeats of one item in one arm collapse into a few tallies.
 import type { Decisions, Total } from '../../core/decision-logs.js';
-import { range } from '../../stats/arrays.js';
+import { pick, range } from '../../stats/arrays.js';
 
 /** Tally numbers in runs, one run for each cluster, and the cluster at each place in that order. */
 export interface Clustering {
@@ -41,48 +41,44 @@ function orderBy(codes: Int32Array): Int32Array {
   return order;
 }
 
-export function tallyDecisions(log: Decisions): Tallies {
-  const { arms, groups } = log;
-  const most = log.item.length;
-  const [cell, item, participant] = [0, 1, 2].map(() => new Int32Array(most));
-  const [rows, difficulty, correct, adopted, invalid, covered, size] = Array.from(
-    { length: 7 },
-    () => new Float64Array(most),
-  );
-  const refused = log.refused && new Float64Array(most);
+export function totalByBin(values: ArrayLike<number>, of: Int32Array, bins: number): Float64Array {
+  const totals = new Float64Array(bins);
+  for (let k = 0; k < of.length; k++) totals[of[k]] += values[k];
+  return totals;
+}
+
+/** Each row's tally, and each tally's first row. Tallies are in the order of their items. */
+function findTallies({ arms, groups, arm, group, item, participant, difficulty, adopted }: Decisions) {
+  const [of, firsts] = [new Int32Array(item.length), new Int32Array(item.length)];
   // The latest tally of each cell, with and without adoption.
   const latest = new Int32Array(2 * arms * groups).fill(-1);
-  const order = orderBy(log.item);
+  const order = orderBy(item);
   let count = 0;
-  for (let i = 0; i < most; i++) {
+  for (let i = 0; i < order.length; i++) {
     const row = order[i];
-    const ownCell = log.arm[row] * groups + log.group[row];
-    const person = log.participant ? log.participant[row] : 0;
-    const level = log.difficulty ? log.difficulty[row] : 0;
-    const slot = 2 * ownCell + log.adopted[row];
-    let k = latest[slot];
-    if (k < 0 || item[k] !== log.item[row] || participant[k] !== person || difficulty[k] !== level) {
-      k = latest[slot] = count++;
-      cell[k] = ownCell;
-      item[k] = log.item[row];
-      participant[k] = person;
-      difficulty[k] = level;
-    }
-    rows[k]++;
-    correct[k] += log.correct[row];
-    adopted[k] += log.adopted[row];
-    invalid[k] += log.invalid[row];
-    covered[k] += log.covered[row];
-    size[k] += log.size[row];
-    if (refused) refused[k] += log.refused![row];
+    const slot = 2 * (arm[row] * groups + group[row]) + adopted[row];
+    const first = latest[slot] < 0 ? -1 : firsts[latest[slot]];
+    const isSame =
+      first >= 0 && item[first] === item[row] && participant?.[first] === participant?.[row] && difficulty?.[first] === difficulty?.[row];
+    if (!isSame) firsts[(latest[slot] = count++)] = row;
+    of[row] = latest[slot];
   }
-  const byPerson = log.participant && orderBy(participant.subarray(0, count));
+  return { of, firsts: firsts.subarray(0, count) };
+}
+
+export function tallyDecisions(log: Decisions): Tallies {
+  const { arms, groups } = log;
+  const { of, firsts } = findTallies(log);
+  const total = (values: Uint8Array | Int32Array) => totalByBin(values, of, firsts.length);
+  const [item, participant] = [pick(log.item, firsts), log.participant && pick(log.participant, firsts)];
+  const byPerson = participant && orderBy(participant);
   return {
-    arms,
-    groups,
-    cell: cell.subarray(0, count),
-    ...{ rows, difficulty, correct, adopted, invalid, covered, size, refused },
-    byItem: runsOf(range(count), item),
+    ...{ arms, groups, cell: firsts.map((row) => log.arm[row] * groups + log.group[row]) },
+    rows: total(new Uint8Array(of.length).fill(1)),
+    difficulty: log.difficulty ? pick(log.difficulty, firsts) : new Float64Array(firsts.length),
+    ...{ correct: total(log.correct), adopted: total(log.adopted), invalid: total(log.invalid) },
+    ...{ covered: total(log.covered), size: total(log.size), refused: log.refused && total(log.refused) },
+    byItem: runsOf(range(firsts.length), item),
     people: byPerson && { byParticipant: runsOf(byPerson, participant), byBoth: runsOf(byPerson, participant, item) },
   };
 }
