@@ -25,6 +25,8 @@ describeWith(['modelServer', 'python'], 'a real model, served by Ollama', () => 
     const images = { 'data.csv': predictions(() => ({ image: 'a.png' })), 'a.png': Buffer.from('\x89PNG', 'latin1') };
     expect((await refusal(run(studyFolder({ maxTokens: 2 }), model()))).code).toBe('token-limit');
     expect((await refusal(run(studyFolder(), model('absent')))).code).toBe('no-model');
+    const long = { 'data.csv': predictions(() => ({ story: 'a long story, '.repeat(550) })) };
+    expect((await refusal(run(studyFolder({}, long), model()))).code).toBe('prompt-cut');
     expect((await refusal(run(studyFolder({}, images), model()))).code).toBe('wrong-kind');
   });
 });

@@ -1,9 +1,9 @@
-// A real model server: Ollama, with a small chat model and an embedding model, on a free loopback port.
+// Real model servers on free loopback ports: Ollama, with small chat and embedding models, and llama.cpp with a vision model.
 // Models this small test the plumbing, and are no evidence about fairness.
 import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -65,27 +65,52 @@ async function importMissing(api: string): Promise<void> {
   }
 }
 
+/** Resolves once the server answers anything at all. */
+async function serve(program: string, args: string[], host: string, env = process.env) {
+  const server = spawn(program, args, { env, stdio: 'ignore' });
+  const exited = once(server, 'exit');
+  while (!(await fetch(`http://${host}`).catch(() => undefined))) {
+    if (server.exitCode !== null) throw new Error(`${program} ended with status ${server.exitCode}.`);
+    await sleep(20);
+  }
+  return async () => void (server.kill(), await exited);
+}
+
 /** For `describeWith(['modelServer', 'python'], …)`. The first start downloads 360 MB, so allow it ten minutes. */
 export async function startModelServer() {
-  const ollama = locate('ollama', 'OLLAMA') as string;
   const host = `127.0.0.1:${await freePort()}`;
   mkdirSync(cache, { recursive: true });
   const env = { ...process.env, HOME: cache, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1', OLLAMA_NOPRUNE: '1' };
-  const server = spawn(ollama, ['serve'], { env, stdio: 'ignore' });
-  const exited = once(server, 'exit');
-  const stop = async () => {
-    server.kill();
-    await exited;
-  };
-  try {
-    while (!(await fetch(`http://${host}`).catch(() => undefined))) {
-      if (server.exitCode !== null) throw new Error(`Ollama ended with status ${server.exitCode}.`);
-      await sleep(100);
-    }
-    await importMissing(`http://${host}/api`);
-  } catch (error) {
-    await stop();
-    throw error;
-  }
+  const stop = await serve(locate('ollama', 'OLLAMA') as string, ['serve'], host, env);
+  await importMissing(`http://${host}/api`).catch((error) => stop().then(() => Promise.reject(error)));
   return { baseUrl: `http://${host}/v1`, chatModel: 'smollm2', embeddingModel: 'minilm', stop };
+}
+
+/** For `describeWith(['llamaServer', 'python'], …)`. The first start downloads 510 MB. The model may still be loading. */
+export async function startLlamaServer({ vision }: { vision: boolean }) {
+  const folder = path.join(cache, 'smolvlm');
+  if (!existsSync(folder)) {
+    mkdirSync(`${folder}.part`, { recursive: true });
+    const script = path.join(import.meta.dirname, 'to_gguf.py');
+    await run(process.env.FAIRSET_PYTHON ?? 'python3', [
+      script,
+      'HuggingFaceTB/SmolVLM-256M-Instruct',
+      `${folder}.part`,
+    ]);
+    renameSync(`${folder}.part`, folder);
+  }
+  const port = await freePort();
+  const files = [
+    '--model',
+    path.join(folder, 'model.gguf'),
+    ...(vision ? ['--mmproj', path.join(folder, 'mmproj.gguf')] : []),
+  ];
+  const settings =
+    `--host 127.0.0.1 --port ${port} --ctx-size 1024 --parallel 1 --threads 1 --no-warmup --offline`.split(' ');
+  const stop = await serve(
+    locate('llama-server', 'LLAMA_SERVER') as string,
+    [...files, ...settings],
+    `127.0.0.1:${port}`,
+  );
+  return { baseUrl: `http://127.0.0.1:${port}/v1`, stop };
 }

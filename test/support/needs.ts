@@ -27,6 +27,10 @@ const NEEDS = {
   latex: { met: () => locate('pdflatex') && locate('pdftotext'), how: 'pdflatex and pdftotext on PATH' },
   java: { met: () => locate('java'), how: 'Java 17 or later on PATH, for Spark' },
   modelServer: { met: () => locate('ollama', 'OLLAMA'), how: 'ollama on PATH, or OLLAMA' },
+  llamaServer: {
+    met: () => locate('llama-server', 'LLAMA_SERVER'),
+    how: "llama.cpp's llama-server on PATH, or LLAMA_SERVER",
+  },
   registry: { met: () => process.env.FAIRSET_SKIP_NOTHING, how: 'the npm registry; set FAIRSET_SKIP_NOTHING=1' },
   actionlint: { met: () => locate('actionlint', 'ACTIONLINT'), how: 'actionlint on PATH, or ACTIONLINT' },
 };

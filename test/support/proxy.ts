@@ -1,4 +1,4 @@
-// A proxy on a loopback port. It passes every call to one local server, whatever host was asked for, so no name is looked up.
+// A proxy on a loopback port. It passes calls for one name to a local server and drops all others, so no name is looked up.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -25,6 +25,7 @@ export async function fakeProxy({ baseUrl }: { baseUrl: string }, status = 200) 
   const target = { host: '127.0.0.1', port: Number(new URL(baseUrl).port) };
   const asked: string[] = [];
   const proxy = createServer((incoming, response) => {
+    if (!incoming.url!.includes(HOST)) return void response.destroy();
     asked.push(incoming.url!);
     const { method, headers } = incoming;
     const passed = request({ ...target, method, headers, path: new URL(incoming.url!).pathname }, (reply) =>
@@ -33,6 +34,7 @@ export async function fakeProxy({ baseUrl }: { baseUrl: string }, status = 200) 
     incoming.pipe(passed.on('error', () => response.destroy()));
   }).listen(0, '127.0.0.1');
   proxy.on('connect', ({ url }, socket) => {
+    if (!url!.startsWith(HOST)) return void socket.destroy();
     asked.push(url!);
     socket.on('error', () => {}).write(`HTTP/1.1 ${status} Proxy\r\n\r\n`);
     if (status !== 200) return void socket.end();

@@ -134,7 +134,8 @@ function standardDraws(seed: number, groups: number): Float64Array[] {
   const normal = randomNormal.source(seededRandom(seed, 'maxROR floor'));
   const draws = Array.from({ length: groups }, () => new Float64Array(DRAWS));
   const drawers = draws.map(() => normal());
-  for (let draw = 0; draw < DRAWS; draw++) for (let group = 0; group < groups; group++) draws[group][draw] = drawers[group]();
+  for (let draw = 0; draw < DRAWS; draw++)
+    for (let group = 0; group < groups; group++) draws[group][draw] = drawers[group]();
   return (lastDraws = { key, draws }).draws;
 }
 

@@ -59,7 +59,10 @@ function findTallies({ arms, groups, arm, group, item, participant, difficulty, 
     const slot = 2 * (arm[row] * groups + group[row]) + adopted[row];
     const first = latest[slot] < 0 ? -1 : firsts[latest[slot]];
     const isSame =
-      first >= 0 && item[first] === item[row] && participant?.[first] === participant?.[row] && difficulty?.[first] === difficulty?.[row];
+      first >= 0 &&
+      item[first] === item[row] &&
+      participant?.[first] === participant?.[row] &&
+      difficulty?.[first] === difficulty?.[row];
     if (!isSame) firsts[(latest[slot] = count++)] = row;
     of[row] = latest[slot];
   }
