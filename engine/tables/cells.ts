@@ -15,6 +15,9 @@ const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e
 /** Whether the trimmed text is one of the ways in which programs write that a number is missing. */
 export const isMissing = (text: string): boolean => MISSING.test(text);
 
+/** An East Asian keyboard types １２．５ for 12.5. */
+export const narrowDigits = (text: string): string => text.replace(/[０-９．－％]/g, (wide) => wide.normalize('NFKC'));
+
 /** The number in a cell: NaN if the cell is blank, and undefined if it holds something else. */
 export function parseNumber(text: string, mark: DecimalMark): number | undefined {
   const { length } = text;
@@ -45,7 +48,7 @@ function parseWrittenNumber(cell: string, mark: DecimalMark): number | undefined
   // Number() alone would take a blank for 0, and "0x1f" for 31, so a whole number must pass the checks below.
   const direct = mark === '.' ? Number(cell) : NaN;
   if (direct % 1) return direct;
-  const text = cell.trim().replace('−', '-');
+  const text = narrowDigits(cell.trim().replace('−', '-'));
   if (isMissing(text)) return NaN;
   if (INFINITE.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   const percent = text.endsWith('%');

@@ -30,8 +30,17 @@ export function isTooDeep(value: unknown, room = limitOf('depth')): boolean {
 }
 
 const NESTED_TEXT = /^\s*(\{|\(\d+, ?\[|\[\s*[[{(])/;
-const PYTHON_TOKEN =
-  /"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|np\.\w+\(([^()]*)\)|-?[a-z]{3,}|[()]|\.(?!\d)|(?<=[\w\]'".])\s+(?=[-\w['"])/gi;
+const PYTHON_TOKEN = new RegExp(
+  [
+    /"[^"\\]*(?:\\[^]?[^"\\]*)*"?|'[^'\\]*(?:\\[^]?[^'\\]*)*'?/,
+    /np\.\w+\(([^()]*)\)|-?[a-z]{3,}|[()]/,
+    // A long integer, NumPy's "1.", and the spaces that it puts where JSON has commas.
+    /(?<![\w.+-])-?\d{16,}(?![\w.])|\.(?!\d)|(?<=[\w\]'".])\s+(?=[-\w['"])/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gi',
+);
 const IN_JSON: Record<string, string> = { True: 'true', False: 'false', None: 'null', nan: 'null', NaN: 'null' };
 
 /** What pandas writes for a dict, a list of tuples or a NumPy array, as JSON. */
@@ -39,7 +48,7 @@ const fromPython = (text: string): string =>
   text.replace(PYTHON_TOKEN, (token, boxed?: string) => {
     if (boxed !== undefined) return fromPython(boxed);
     if (token[0] === "'") return JSON.stringify(token.slice(1, -1).replace(/\\(['\\])/g, '$1'));
-    if (/^-?inf/i.test(token)) return `"${token}"`;
+    if (/^-?(inf|\d)/i.test(token)) return `"${token}"`;
     if (token.trim() === '') return ',';
     return { '(': '[', ')': ']', '.': '.0', ...IN_JSON }[token] ?? token;
   });

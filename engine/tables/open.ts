@@ -87,7 +87,7 @@ function fileOpener(paths: string[], settings: ReadSettings) {
   const hashApart = settings.streaming ? hashInput : hasher?.sha256;
   return {
     bytesOf: (path: string, name?: string) => fileBytes(path, name, hashApart && (() => hashApart(path))),
-    async open(bytes: Bytes): Promise<Reader> {
+    open: async (bytes: Bytes): Promise<Reader> => {
       // Text and Parquet keep every thread busy, so they are hashed afterwards, beside the analysis.
       if (ON_ONE_THREAD.test(bytes.slice(0, 8).toString('hex'))) await hasher?.start();
       const reader = await bytesReader(bytes, settings);

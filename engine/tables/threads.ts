@@ -26,13 +26,15 @@ interface Sharing {
   threads: number;
   /** How many jobs a thread is given ahead. */
   queue: number;
+  /** How many jobs may be under way or done before the first of them is taken. */
+  backlog: number;
 }
 
 /** Does each job's `input` on whichever thread is free, this one included, and gives the results in the jobs' order. */
 export async function* inOrder<Job extends { input: unknown }, Result>(
   jobs: AsyncIterable<Job> | Iterable<Job>,
   work: (input: Job['input']) => Result | Promise<Result>,
-  { task, threads, queue }: Sharing,
+  { task, threads, queue, backlog }: Sharing,
   settings: ReadSettings,
 ): AsyncGenerator<[Job, Result]> {
   type Slot = { job: Job; result?: Result };
@@ -54,30 +56,32 @@ export async function* inOrder<Job extends { input: unknown }, Result>(
     helpers.push(helper);
   }
 
-  async function* finished(leave: number): AsyncGenerator<[Job, Result]> {
-    while (waiting[0]?.result || waiting.length > leave) {
-      const [first] = waiting;
-      if (first.result) yield [waiting.shift()!.job, first.result];
-      else if (helpers.some(({ slots }) => slots.includes(first))) await new Promise<void>((done) => (wake = done));
-      else first.result = await work(first.job.input);
+  async function next(): Promise<[Job, Result]> {
+    const slot = waiting.shift()!;
+    while (!slot.result) {
+      if (helpers.some(({ slots }) => slots.includes(slot))) await new Promise<void>((done) => (wake = done));
+      else slot.result = await work(slot.job.input);
     }
+    return [slot.job, slot.result];
   }
+  const freeHelper = () => helpers.find(({ slots }) => slots.length < queue);
 
   try {
     for await (const job of jobs) {
+      // This thread first keeps the others busy, then hands on what is done, and only then does a job itself.
+      while (waiting.length >= backlog || (waiting[0]?.result && !freeHelper())) yield await next();
       const slot: Slot = { job };
+      const helper = freeHelper();
       waiting.push(slot);
-      const free = helpers.find(({ slots }) => slots.length < queue);
-      if (free) {
-        free.slots.push(slot);
-        free.worker.postMessage(job.input);
+      if (helper) {
+        helper.slots.push(slot);
+        helper.worker.postMessage(job.input);
       } else {
         slot.result = await work(job.input);
         await nextTurn();
       }
-      yield* finished(8 * queue * (helpers.length + 1));
     }
-    yield* finished(0);
+    while (waiting.length > 0) yield await next();
   } finally {
     for (const { worker } of helpers) void worker.terminate();
   }

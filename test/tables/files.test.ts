@@ -2,6 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { count } from '../../engine/core/words.js';
+import { keyColumn } from '../../engine/inputs/roles/key-columns.js';
 import { codesOf } from '../support/run.js';
 import { contentOf, csv, opened, predictionsOf, problemOf, textsOf } from './read.js';
 
@@ -44,6 +45,7 @@ describe('gives the same as the clean file', () => {
       "R's row names with no heading": eachLine((line, index) => (index ? `"${index}",${line}` : line)),
       percentages: CLEAN.replace(/0\.\d+/g, (p) => `${100 * +p}`),
       'percent signs': CLEAN.replace(/0\.\d+/g, (p) => `${100 * +p}%`),
+      'full-width digits': CLEAN.replace('0.125', '０．１２５'),
       exponents: CLEAN.replace(/0\.\d+/g, (p) => (+p).toExponential().toUpperCase()),
       'labels in another case': CLEAN.replace(',cat', ',Cat'),
       "the model's own answer": eachLine((line, index) => `${line},${index ? 'cat' : 'y_pred'}`),
@@ -183,4 +185,8 @@ it('reads a column that is there twice as one, unless the two differ anywhere', 
 it('reads a first row whose quoted cell is longer than the start of the file that is looked at', async () => {
   const note = 'a line\n'.repeat(60_000).trim();
   expect(await textsOf(csv(`y,note\na,"${note}"\nb,c\n`))).toEqual({ y: ['a', 'b'], note: [note, 'c'] });
+});
+
+it('takes an identifier in full-width digits for the same one', async () => {
+  expect((await keyColumn(await opened(csv('item,y\n12,a\n１２,b\n')), 'item')).levels).toEqual(['12']);
 });

@@ -145,7 +145,12 @@ it.each([
 ])('has another thread do a job, and not this one in its place', async (task, input, expected) => {
   const settings = { threads: 2, threadScript: path.join(root, 'dist/table-thread.js'), progress() {} };
   const results = [];
-  for await (const [, result] of inOrder([{ input }], () => 'here', { task, threads: 2, queue: 1 }, settings))
+  for await (const [, result] of inOrder(
+    [{ input }],
+    () => 'here',
+    { task, threads: 2, queue: 1, backlog: 1 },
+    settings,
+  ))
     results.push(result);
   expect(results).toMatchObject([expected]);
 });

@@ -153,6 +153,11 @@ describe('nested cells', () => {
     });
   });
 
+  it("keep long integers and NumPy's own numbers in Python's text", async () => {
+    const read = await textsOf(csv(`y,doc\na,"{'id': 1500000000000000001, 'p': np.float32(0.5), 'q': -inf}"\n`));
+    expect(read).toMatchObject({ 'doc.id': ['1500000000000000001'], 'doc.p': ['0.5'], 'doc.q': ['-inf'] });
+  });
+
   it('are placed at their parent when they are wrong', async () => {
     const table = await opened(csv('y,doc\na,"{""p"": 1}"\nb,"{""p"": ""x""}"\n'));
     const { places } = await problemOf(table.read({ numbers: ['doc.p'] }));
@@ -183,6 +188,10 @@ describe('workbooks', () => {
       code: 'formula-without-value',
       message: expect.stringContaining(place),
     });
+  });
+
+  it('gives times no zone', async () => {
+    expect((await textsOf(fixture('columns/libreoffice.xlsx'))).time[0]).toBe('2024-03-09T01:30:00.000');
   });
 
   it('reads formulas that have their values', async () => {

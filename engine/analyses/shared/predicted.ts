@@ -67,7 +67,10 @@ export async function* inBatches(task: PredictionTask, needs: Needs, width: numb
   const file = matrixFile && (await task.inputs.named(matrixFile.option, matrixFile.path));
   // Reading the two whole picks one of several arrays, and explains rows that differ in number.
   const isPlain = !file || (file.columns.length === 1 && (await file.read({})).rows === (await table.read({})).rows);
-  if (needs.whole || !isPlain) return yield task.inputs;
+  if (needs.whole || !isPlain) {
+    yield task.inputs;
+    return;
+  }
 
   const values =
     file && (holdsNumberLists(file, file.columns[0]) ? { list: file.columns[0] } : { numbers: file.columns });

@@ -1,5 +1,6 @@
 // Columns that name things, as the logs of decisions have them.
 import type { Categorical } from '../../core/columns.js';
+import { narrowDigits } from '../../tables/cells.js';
 import { levelFaults, refuseFaults } from '../../tables/faults.js';
 import { renameLevels } from '../../tables/levels.js';
 import { canonical, inNaturalOrder } from '../../tables/names.js';
@@ -30,7 +31,7 @@ export async function keyColumn(
 ): Promise<Categorical> {
   if (!column) return textColumn(table, column, otherwise);
   const filled = await filledColumn(table, column);
-  const names = filled.levels.map(canonical);
+  const names = filled.levels.map((level) => canonical(narrowDigits(level)));
   const distinct = [...new Set(names)];
   return renameLevels(filled, names, sorted ? inNaturalOrder(distinct) : distinct);
 }

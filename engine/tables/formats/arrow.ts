@@ -116,12 +116,12 @@ export async function openArrow(source: Bytes, settings: ReadSettings): Promise<
     wideIntegers.has(field) ? wideInteger : (periods.get(name) ?? converterOf(type)),
   );
   const runs = runsOf(messages, settings.streaming ? STREAMED_ROWS : Infinity);
-  let last: { run: Message[]; table: ReturnType<typeof decode> } | undefined;
+  const kept = settings.streaming || rows === 0 ? undefined : decode(runs[0]);
 
   function* batches(wanted: number[], rowEnd: number) {
     for (const run of runs) {
-      if (last?.run !== run) last = { run, table: decode(run) };
-      const columns = wanted.map((field) => last!.table.children[field].data);
+      const table = kept ?? decode(run);
+      const columns = wanted.map((field) => table.children[field].data);
       for (let index = 0; index < columns[0].length; index++) {
         const length = Math.min(columns[0][index].length, rowEnd);
         for (let start = 0; start < length; start += STREAMED_ROWS) {

@@ -175,7 +175,8 @@ export async function columnarReader(source: NamedSource, settings: ReadSettings
     const wanted = [...new Set(namesIn(request).map((column) => fields[column].source))];
     const expectedRows = source.rows;
     if (wanted.length === 0) {
-      return yield { rows: source.rows, text: [], numbers: [], faults: noFaults(), expectedRows, locate: locator(0) };
+      yield { rows: source.rows, text: [], numbers: [], faults: noFaults(), expectedRows, locate: locator(0) };
+      return;
     }
     for (const position of wanted) if (unreadable?.has(position)) throw unreadable.get(position)!;
     if (!settings.streaming) checkSize(name, source.rows, request.matrix?.length ?? 0);

@@ -17,7 +17,7 @@ interface Run {
 }
 
 const NEEDS_QUOTES = /NaN|Infinity|[:,[]\s*-?\d{16,}\s*[,}\]]/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+const TOKEN = /"[^"\\]*(?:\\[^]?[^"\\]*)*"?|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
 /** Python writes NaN and Infinity bare, which JSON does not allow. Long integers, which would be rounded, become text. */
 function parseJson(text: string): unknown {

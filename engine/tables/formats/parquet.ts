@@ -80,7 +80,7 @@ async function compressorsFor({ row_groups }: FileMetaData): Promise<Compressors
   };
 }
 
-type Page = DecodedArray | Categorical;
+type Page = Exclude<DecodedArray, unknown[]> | unknown[] | Categorical;
 
 /** Text and numbers as typed arrays, which pass between threads without being copied cell by cell. */
 function compact(cells: ArrayLike<unknown>): Page {
@@ -91,11 +91,11 @@ function compact(cells: ArrayLike<unknown>): Page {
     for (let row = 0; row < codes.length; row++) codes[row] = coder.code(cells[row]);
     return { codes, levels: coder.levels };
   }
-  if (kind !== 'number') return cells;
+  if (kind !== 'number') return cells as unknown[];
   const numbers = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
     const cell: unknown = cells[row] ?? NaN;
-    if (typeof cell !== 'number') return cells;
+    if (typeof cell !== 'number') return cells as unknown[];
     numbers[row] = cell;
   }
   return numbers;
@@ -178,7 +178,7 @@ export async function openParquet(source: Bytes, settings: ReadSettings): Promis
     const share = (fields.length / columns.length) * (rowEnd / rows);
     const size = metadata.row_groups.reduce((total, group) => total + Number(group.total_byte_size), 0);
     const threads = source.path === undefined ? 1 : (share * size) / BYTES_PER_THREAD;
-    const sharing = { task: { parquet: source.path }, threads, queue: 2 };
+    const sharing = { task: { parquet: source.path }, threads, queue: 2, backlog: JOBS_PER_GROUP };
     const group: Page[][] = [];
     for await (const [, decoded] of inOrder(jobs(fields, rowEnd), decode, sharing, settings)) {
       if (group.push(...decoded) === fields.length) yield* alignPages(group.splice(0));

@@ -46,6 +46,12 @@ function pendingFormula(sheet: WorkSheet, field: number, recalculates: boolean):
   return row < 0 ? undefined : utils.encode_cell({ r: row, c: field });
 }
 
+/** A sheet's times have no zone, and a column of midnights holds dates. */
+function withTimesAsText(cells: unknown[]): unknown[] {
+  const end = cells.every((cell) => !(cell instanceof Date) || cell.getTime() % 86_400_000 === 0) ? -14 : -1;
+  return cells.map((cell) => (cell instanceof Date ? textOf(cell).slice(0, end) : cell));
+}
+
 export function openWorkbook(name: string, file: Uint8Array): ColumnSource {
   const book = read(file, { dense: true, cellDates: true, cellText: false, cellHTML: false, sheetStubs: true });
   const sheets = book.SheetNames.map((title, index) => ({
@@ -84,7 +90,7 @@ export function openWorkbook(name: string, file: Uint8Array): ColumnSource {
     columns: top[titles],
     rows: body.length,
     findings,
-    batches: (fields) => [fields.map((field) => body.map(({ cells }) => cells[used[field]]))],
+    batches: (fields) => [fields.map((field) => withTimesAsText(body.map(({ cells }) => cells[used[field]])))],
     locate: (row) => ({ row: body[row].row }),
   };
 }

@@ -19,7 +19,7 @@ const BROKEN_REMEDY =
 
 /** A thread takes about as long to start and warm up as this much text takes to parse. */
 const BYTES_PER_THREAD = 6 * 2 ** 20;
-const BLOCKS_PER_THREAD = 8;
+const BLOCKS_AHEAD = { queue: 16, backlog: 160 };
 
 export async function openDelimited(source: Bytes, head: Buffer, settings: ReadSettings): Promise<Reader> {
   const { name } = source;
@@ -78,7 +78,7 @@ export async function openDelimited(source: Bytes, head: Buffer, settings: ReadS
 
   async function* chunks(request: ColumnRequest<number>, how = settings): AsyncGenerator<ReadChunk> {
     const plan = planOf(request);
-    const sharing = { task: { delimited: plan }, threads: source.size / BYTES_PER_THREAD, queue: BLOCKS_PER_THREAD };
+    const sharing = { task: { delimited: plan }, threads: source.size / BYTES_PER_THREAD, ...BLOCKS_AHEAD };
     const blocks = inOrder(bodyBlocks(), (bytes: Uint8Array) => parseBlock(bytes, plan), sharing, how);
     const broken = { count: 0, places: [] as Place[] };
     let [rows, lines, expectedRows] = [0, 0, 0];
