@@ -155,7 +155,7 @@ function workbench(page) {
       await input.press('Enter');
     },
     async confirmOverwrite() {
-      await page.locator('.quick-input-message').getByText('already exists').waitFor();
+      await page.locator('.quick-input-widget').getByText('already exists').waitFor();
       await input.press('Enter');
     },
     /** Answers the input box whose title or prompt has this text. */
