@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
@@ -62,13 +61,11 @@ for (const info of [...catalog, ...readTools(import.meta.dirname)].sort((a, b) =
   });
 }
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   } else {
     remark(process.env.FAIRSET_DEBUG ? inspect(error) : `fairset: ${toProblem(error).message}`);
     process.exitCode = BAD_INPUT;
   }
-}
+});

@@ -1,18 +1,17 @@
 // A model run on standard error: its estimate, its live progress and its totals.
 import { createInterface } from 'node:readline';
-import stringWidth from 'string-width';
 import type { RunEstimate, RunProgress } from '../engine/core/model-run.js';
 import { InputError } from '../engine/core/problem.js';
 import type { Progress } from '../engine/core/progress.js';
 import { estimateFacts, progressFacts, progressGrid } from '../engine/core/run-words.js';
 import { percent } from '../engine/core/words.js';
 import { printNotices } from '../engine/runtime/notices.js';
-import { printable } from '../engine/runtime/printable.js';
+import { columnsOf, printable } from '../engine/runtime/printable.js';
 
 function aligned(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map(printable));
-  const widths = cells[0].map((_, i) => Math.max(...cells.map((row) => stringWidth(row[i]))));
-  const padded = (cell: string, i: number) => cell + ' '.repeat(widths[i] - stringWidth(cell));
+  const widths = cells[0].map((_, i) => Math.max(...cells.map((row) => columnsOf(row[i]))));
+  const padded = (cell: string, i: number) => cell + ' '.repeat(widths[i] - columnsOf(cell));
   return cells.map((row) => row.map(padded).join('  ').trimEnd());
 }
 

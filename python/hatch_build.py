@@ -12,5 +12,7 @@ class Bundle(BuildHookInterface):
             return
         if not (root.parent / "dist" / "bridge.js").exists():
             raise RuntimeError("Run `npm ci` in the repository first: it builds the code that this package carries.")
-        build_data["force_include"][str(root.parent / "dist")] = "fairset/node"
+        for file in (root.parent / "dist").rglob("*"):
+            if file.is_file() and file.suffix != ".cache":
+                build_data["force_include"][str(file)] = f"fairset/node/{file.relative_to(root.parent / 'dist')}"
         build_data["force_include"][str(root.parent / "LICENSE")] = "fairset/LICENSE"

@@ -1,7 +1,7 @@
 // Bundles everything into dist/, then writes the files that are derived from the analyses' declarations.
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './licences.mjs';
 import { writeTemplates } from './templates.mjs';
@@ -33,15 +33,47 @@ const separateZod = {
     })),
 };
 
+const engine = {
+  ...node,
+  external: ['plotly.js-dist-min'],
+  // Danfo.js reaches Node's own `punycode`, which warns that it is deprecated.
+  alias: { punycode: 'punycode/punycode.js' },
+  // The AI SDK takes all of zod. Its own copy keeps that out of the code that every command runs.
+  plugins: [separateZod],
+  loader: { '.wasm': 'file' },
+  assetNames: '[name]',
+};
+
+/** One script, which is a function of `require` and `import.meta`, so that cli/launch.ts can cache its compiled code. */
+async function buildCommandLine() {
+  const bundle = await build({
+    ...engine,
+    format: 'cjs',
+    entryPoints: { command: 'cli/main.ts' },
+    entryNames: '[name]-[hash]',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta': '__meta', __filename: '__meta.filename', __dirname: '__meta.dirname' },
+    banner: { js: '(function (require, __meta) {"use strict";' },
+    footer: { js: '})' },
+  });
+  const name = Object.keys(bundle.metafile.outputs).find((output) => output.endsWith('.js'));
+  // All in ASCII, which is the quickest to read. Only regular expressions have anything else left.
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(name, readFileSync(name, 'utf8').replace(/[\x80-\uffff]/g, escape));
+  const define = { BUNDLE: JSON.stringify(basename(name)) };
+  await build({ ...node, format: 'esm', entryPoints: { cli: 'cli/launch.ts' }, define });
+  return bundle;
+}
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
-  // Split into chunks, so that a command loads only the code it uses.
+  buildCommandLine(),
+  // Split into chunks, so that each loads only the code it uses.
   build({
-    ...node,
+    ...engine,
     format: 'esm',
     splitting: true,
     entryPoints: {
-      cli: 'cli/main.ts',
       library: 'engine/runtime/api.ts',
       signatures: 'engine/runtime/api/signatures.ts',
       bridge: 'engine/runtime/bridge/main.ts',
@@ -52,14 +84,7 @@ const bundles = await Promise.all([
       'table-thread': 'engine/tables/thread.ts',
       'job-thread': 'engine/runtime/job-thread.ts',
     },
-    external: ['plotly.js-dist-min'],
-    // Danfo.js reaches Node's own `punycode`, which warns that it is deprecated.
-    alias: { punycode: 'punycode/punycode.js' },
-    // The AI SDK takes all of zod. Its own copy keeps that out of the chunk that every command loads.
-    plugins: [separateZod],
     define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
-    loader: { '.wasm': 'file' },
-    assetNames: '[name]',
     banner: { js: "const require=process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
   build({
@@ -72,7 +97,8 @@ const bundles = await Promise.all([
   build({
     ...browser,
     format: 'cjs',
-    entryPoints: { browser: 'extension/browser.ts' },
+    // The web host takes only a .cjs entry of a package of modules, and then adds .js to its name.
+    entryPoints: { 'browser.cjs': 'extension/browser.ts' },
     external: ['vscode'],
   }),
   build({ ...browser, format: 'iife', entryPoints: { webview: 'webview/main.ts' } }),

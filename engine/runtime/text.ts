@@ -1,5 +1,4 @@
 // Any report as plain text: its answer in one screen, or everything.
-import stringWidth from 'string-width';
 import { alikeMethods } from '../../views/rows.js';
 import { asFlag, spelled, type Spelling } from '../core/mention.js';
 import type { AnalysisInfo } from '../core/request.js';
@@ -8,7 +7,7 @@ import { formatCell } from '../report/format.js';
 import { INTERVAL_NOTE } from '../report/markdown.js';
 import { answerOf, isMeasured, repeatsAnswer, type Report, type ReportTable } from '../report/report.js';
 import { isReview } from '../report/review.js';
-import { printable } from './printable.js';
+import { columnsOf, printable } from './printable.js';
 
 export interface Screen {
   details?: boolean;
@@ -62,7 +61,7 @@ function blocksOf({ keys, columns, rows }: ReportTable, { width: room, style }: 
     const isKey = keys.includes(name);
     const texts = [column.title, ...rows.map((row) => formatCell(row[name], column))].map(printable);
     const cells = isKey && shorten ? texts.map(shortened) : texts;
-    const widths = cells.map((cell) => stringWidth(cell));
+    const widths = cells.map((cell) => columnsOf(cell));
     // A cell far longer than its neighbours pushes only its own row.
     const limit = Math.max(NAME_WIDTH, Math.min(room, 3 * widths.toSorted((a, b) => a - b)[widths.length >> 1]));
     const width = widths.reduce((most, each) => (each > limit ? most : Math.max(most, each)), 0);
@@ -83,11 +82,10 @@ function blocksOf({ keys, columns, rows }: ReportTable, { width: room, style }: 
   }
   if (rows.length === 1 && blocks.length > 1) {
     const titles = drawn.map(({ cells }) => cells[0].trim());
-    const width = Math.max(...titles.map((title) => stringWidth(title)));
+    const width = Math.max(...titles.map((title) => columnsOf(title)));
     return [
       drawn.map(
-        ({ cells }, i) =>
-          style('dim', titles[i]) + ' '.repeat(width - stringWidth(titles[i])) + GUTTER + cells[1].trim(),
+        ({ cells }, i) => style('dim', titles[i]) + ' '.repeat(width - columnsOf(titles[i])) + GUTTER + cells[1].trim(),
       ),
     ];
   }
@@ -216,9 +214,13 @@ export function reportToText(stored: Report, screen: Screen): string {
   const most = review
     ? { warnings: warnings.length, rows: REVIEW_ROWS, blocks: Infinity, notes: notes.length }
     : { warnings: 1, rows: 4, blocks: 1, notes: 0 };
+  let lines = summary(most);
   for (const [part, share] of SHARES) {
-    const fits = () => summary({ ...most, [part]: most[part] + 1 }).length <= SCREEN_LINES;
-    while (most[part] < share && fits()) most[part]++;
+    while (most[part] < share) {
+      const longer = summary({ ...most, [part]: most[part] + 1 });
+      if (longer.length > SCREEN_LINES || longer.join() === lines.join()) break;
+      [lines, most[part]] = [longer, most[part] + 1];
+    }
   }
-  return `${summary(most).join('\n')}\n`;
+  return `${lines.join('\n')}\n`;
 }
