@@ -97,8 +97,8 @@ const bundles = await Promise.all([
   build({
     ...browser,
     format: 'cjs',
-    // The web host takes only a .cjs entry of a package of modules, and then adds .js to its name.
-    entryPoints: { 'browser.cjs': 'extension/browser.ts' },
+    entryPoints: { browser: 'extension/browser.ts' },
+    outExtension: { '.js': '.cjs' },
     external: ['vscode'],
   }),
   build({ ...browser, format: 'iife', entryPoints: { webview: 'webview/main.ts' } }),
