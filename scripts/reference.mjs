@@ -45,7 +45,7 @@ export function reference(catalog) {
 Every analysis prints tables, or its [report](report-format.md) with \`--json\`, and saves it with \`--out\` as
 \`.fairset.json\`, \`.md\` or \`.html\`. \`--details\` prints every table in full. Lists take commas, or the flag repeated. In
 notebooks and study files \`--min-group\` is \`minGroup\`, and in Python \`min_group\`. The other commands have their own
-pages: [predict](predict.md), and [diff, verify, check and export](review.md).
+pages: [predict](ship.md), and [diff, verify, check and export](review.md).
 
 | Exit status | Meaning |
 |---|---|
