@@ -1,7 +1,7 @@
 // Coverage and size, of sets or of intervals, overall and by group, with the gaps between groups.
 import type { Estimate } from '../core/estimate.js';
 import { sum } from '../stats/arrays.js';
-import { SCALES, sizeEstimate } from '../stats/by-group.js';
+import { SCALES } from '../stats/by-group.js';
 import type { GapSettings, GroupGap, Luck } from '../stats/gap.js';
 import { type Grouping, massOf, mergeSummaries, summarise, summariseByGroup, type Summary } from '../stats/summary.js';
 import { luckFrom, type Recount, shifts, besideLuck } from './luck.js';
@@ -23,8 +23,6 @@ export interface Measurement {
   coverageLuck?: Luck[];
   sizeLuck?: Luck[];
 }
-
-export { sizeEstimate };
 
 /** Groups that share a threshold err together, and the others apart. */
 function overallLuck(all: Float64Array[][], byGroup: Summary[], { reach, pools }: Recount<Counts>): Luck {

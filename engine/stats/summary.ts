@@ -101,9 +101,9 @@ export function summariseByGroup(values: ArrayLike<number>, grouping: Grouping):
 }
 
 /** All the values as one group. A grouping will do for `sampling`. */
-export const summarise = (values: ArrayLike<number>, sampling: Sampling | Int32Array = {}): Summary =>
+export const summarise = (values: ArrayLike<number>, sampling: Sampling = {}): Summary =>
   summariseByGroup(values, {
-    ...(sampling instanceof Int32Array ? { units: sampling } : sampling),
+    ...sampling,
     codes: new Uint8Array(values.length),
     count: 1,
   })[0];

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { METHOD_NAMES, METHODS } from '../../engine/conformal/methods/index.js';
 import { foldSplits } from '../../engine/conformal/split.js';
 import { range } from '../../engine/stats/arrays.js';
@@ -45,14 +45,16 @@ it('keeps tuning, calibration and test rows apart, in each fold and in the store
 
 describe('over simulated studies of alike groups', () => {
   const methods = METHOD_NAMES.filter((name) => METHODS[name].covers !== 'nothing' && !METHODS[name].needsFeatures);
-  const runs = seeds(400).map((seed) => {
+  function run(seed: number) {
     const data = simulate({ rows: 400, classes: 4, groups: 1, seed });
     const experiment = experimentOn(
       { ...data, groups: range(400).map((row) => row % 2), groupCount: 2 },
       { folds: 5, seed },
     );
     return experiment.measure(methods.map((name) => experiment.fit(name)));
-  });
+  }
+  let runs;
+  beforeAll(() => void (runs = seeds(400).map(run)), 120_000);
 
   it.each(methods)('%s keeps its coverage, and seldom finds a gap', (method) => {
     const own = runs.map((run) => run[methods.indexOf(method)]);

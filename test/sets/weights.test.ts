@@ -1,11 +1,14 @@
-import { describe, expect, it } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { inferSchema, initParser } from 'udsv';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { METHOD_NAMES, METHODS } from '../../engine/conformal/methods/index.js';
 import { threshold } from '../../engine/conformal/threshold.js';
 import { range } from '../../engine/stats/arrays.js';
 import { seededRandom } from '../../engine/stats/random.js';
 import { describeWith, sharedData } from '../support/needs.js';
 import { csvOf } from '../support/rows.js';
-import { analyse, codesOf, predictSets, refusal, rowOf } from '../support/run.js';
+import { analyse, codesOf, fairset, predictSets, refusal, rowOf, sample, scratch } from '../support/run.js';
 import { asSource, average, experimentOn, seeds, simulate } from './simulate.js';
 
 const weighable = METHOD_NAMES.filter((name) => !METHODS[name].unweighted && !METHODS[name].needsFeatures);
@@ -55,7 +58,7 @@ describe('figures and their errors are those of a survey package', () => {
 
 describe('where the sample has too few of the hard rows, and weights say so', () => {
   const methods = weighable.filter((name) => METHODS[name].covers !== 'nothing');
-  const runs = seeds(300).map((seed) => {
+  function run(seed: number) {
     const population = simulate({ rows: 6000, classes: 4, groups: 1, seed });
     const { values } = population.probabilities;
     const random = seededRandom(seed, 'survey');
@@ -76,7 +79,9 @@ describe('where the sample has too few of the hard rows, and weights say so', ()
       fitted: experimentOn({ ...data, weights: undefined }, { seed }).fit('marginal').fitted,
     };
     return experiment.measure([...methods.map((name) => experiment.fit(name)), ignoring]);
-  });
+  }
+  let runs;
+  beforeAll(() => void (runs = seeds(300).map(run)), 120_000);
 
   it('ignoring them under-covers the population', () => {
     expect(average(runs.map((run) => run.at(-1)!.coverage!.value))).toBeLessThan(0.8);
@@ -131,6 +136,43 @@ it('intervals cover the population that the weights stand for', async () => {
   // Half of the population is noisy, so the interval must hold 80% of that half.
   expect(Math.abs(report.calibration.methods.split.threshold - 8)).toBeLessThan(0.6);
   expect(rowOf(report, 'methods', {}).coverage.value).toBeCloseTo(0.9, 1.3);
+});
+
+describe("a method that reads the audit's rows again weighs them as the audit did", () => {
+  const predicted = (text: string, analysis: string, flags: string[]) => {
+    const cwd = scratch({ 'rows.csv': text });
+    expect(fairset([analysis, 'rows.csv', ...flags, '--out', 'r.fairset.json'], { cwd }).stderr).toBe('');
+    const [header, ...lines] = text.trim().split('\n');
+    const tested = lines.filter((line) => /,test,|,,/.test(line) && !line.includes(',,,,,'));
+    writeFileSync(path.join(cwd, 'new.csv'), [header, ...tested].join('\n'));
+    const { stdout } = fairset(['predict', 'r.fairset.json', 'new.csv', '--method', flags[1]], { cwd });
+    const rows: any[] = initParser(inferSchema(stdout, { col: ',' })).stringObjs(stdout);
+    const total = (valueOf) => rows.reduce((sum, row) => sum + row.sample_weight * valueOf(row), 0);
+    const audited = rowOf(JSON.parse(readFileSync(path.join(cwd, 'r.fairset.json'), 'utf8')), 'methods', {});
+    expect(total((row) => row.width ?? row.size) / total(() => 1)).toBeCloseTo(
+      (audited.width ?? audited.size).value,
+      5,
+    );
+  };
+
+  it('cv-plus', () => {
+    const [header, ...lines] = readFileSync(sample('synthetic_folds.csv'), 'utf8').trim().split('\n');
+    const text = [`sample_weight,${header}`, ...lines.map((line) => `${1 + (parseFloat(line) % 3) ** 2},${line}`)].join(
+      '\n',
+    );
+    predicted(text, 'intervals', ['--methods', 'cv-plus']);
+  });
+
+  it('localized, with a key and ordered classes', () => {
+    const more = {
+      id: (row) => `k${row}`,
+      split: (row) => (row % 3 ? 'calibration' : 'test'),
+      sample_weight: (row) => 1 + (row % 7),
+      x: (row) => row % 31,
+    };
+    const { text } = asSource(simulate({ rows: 1500, classes: 4, groups: 2 }), more);
+    predicted(text, 'audit', ['--methods', 'localized', '--score', 'aps', '--ordered', '--group', 'group']);
+  });
 });
 
 describeWith(['sharedData'], 'on a real survey', () => {

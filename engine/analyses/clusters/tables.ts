@@ -1,5 +1,6 @@
 import { NULL_CLUSTER } from '../../conformal/methods/clustered.js';
-import { type Measurement, sizeEstimate } from '../../conformal/measure.js';
+import type { Measurement } from '../../conformal/measure.js';
+import { sizeEstimate } from '../../stats/by-group.js';
 import type { Step, Sweep } from '../../conformal/sets/cluster-sweep.js';
 import { type Codes, sum, tally } from '../../stats/arrays.js';
 import { type GroupGap, meanGap } from '../../stats/gap.js';

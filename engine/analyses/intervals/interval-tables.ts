@@ -1,7 +1,7 @@
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import type { IntervalCounts } from '../../conformal/apply/bounds.js';
 import { besideLuck, luckByCode } from '../../conformal/luck.js';
-import { sizeEstimate } from '../../conformal/measure.js';
+import { sizeEstimate } from '../../stats/by-group.js';
 import { valueAtWeight } from '../../conformal/threshold.js';
 import { sum, valuesByCode } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';

@@ -4,7 +4,7 @@ import { mention } from '../../core/mention.js';
 import { applyIntervals } from '../../conformal/apply/apply.js';
 import type { IntervalMethodName } from '../../conformal/intervals/methods.js';
 import { spreadOf } from '../../stats/spread.js';
-import { sizeEstimate } from '../../conformal/measure.js';
+import { sizeEstimate } from '../../stats/by-group.js';
 import { pick, valuesByCode } from '../../stats/arrays.js';
 import { rateEstimate, summarise } from '../../stats/summary.js';
 import { threshold } from '../../conformal/threshold.js';

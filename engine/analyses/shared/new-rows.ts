@@ -89,6 +89,7 @@ export function groupColumns(
   throw new InputError(
     'missing-group',
     `${method} needs each row's group, so ${table.name} must have ${saved.length > 1 ? 'columns' : 'a column'} for ${listOf(saved.map(quoted))}. ${remedy}`,
+    { question: { option: 'group', candidates: [...table.columns] } },
   );
 }
 
@@ -205,7 +206,9 @@ export async function intervalReader(calibration: IntervalCalibration, name: str
   const widened = { point: { prediction, scale }, quantiles: { lower, upper }, byFold: {} }[method.basis];
   requireColumns(file, name, Object.values(widened));
 
-  const recorded = method.ruleFor && (await readIntervals(await source.recordedInputs(), rolesOf(calibration)));
+  const recorded =
+    method.ruleFor &&
+    (await readIntervals(await source.recordedInputs(), rolesOf(calibration), [], { weight: !!roles.weight }));
   const folds = method.basis === 'byFold' ? recorded?.folds?.levels : [];
   if (!folds) throw new InputError('bad-report', "The report's input has no folds. Make the report again.");
   const foldColumns = folds.map((fold) => foldPredictions + fold);

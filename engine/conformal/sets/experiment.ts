@@ -104,6 +104,7 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
     const total = sum(counts);
     if (!counts.includes(0)) return Array.from(counts, (rows) => rows / total);
     const { tuning } = this.split;
+    if (tuning.length === 0) return new Array<number>(columns).fill(1 / columns);
     const predicted = new Float64Array(columns);
     for (const row of tuning) for (let k = 0; k < columns; k++) predicted[k] += values[row * columns + k];
     return Array.from(predicted, (mass) => Math.max(SMALLEST_SHARE, mass / tuning.length));
