@@ -3,7 +3,7 @@ import { InputError } from '../core/problem.js';
 import { inOrder } from './order.js';
 import { FORMAT_VERSION, type Report } from './report.js';
 import { reportSchema } from './schema.js';
-import { refuseOversized } from './size.js';
+import { refuseOversized } from './file.js';
 import { assertShape, parseJson, type Stored } from './stored.js';
 
 /** The report in `text`, with any fields that this release does not know. `name` is what messages call it. */

@@ -5,7 +5,8 @@ import { analyses, studies } from '../analyses/index.js';
 import type { OptionMeta } from '../analyses/options.js';
 import { inJavaScript, inPython, spelled, withMentions } from '../core/mention.js';
 import type { AnalysisInfo, CommandInfo, Operand, OptionInfo } from '../core/request.js';
-import { jsonSchemas as reviewSchemas } from '../report/json-schemas.js';
+import { policySchema } from '../report/policy.js';
+import { reportSchema } from '../report/schema.js';
 import { tools } from './operations/index.js';
 import { describeStudyFiles } from './studies/schema.js';
 
@@ -69,4 +70,8 @@ export const describeTools = (): Promise<CommandInfo[]> =>
   );
 
 /** The JSON schemas of the files that users keep, by name. */
-export const jsonSchemas = async () => [...reviewSchemas, ['study', spelled(await describeStudyFiles(), inJavaScript)]];
+export const jsonSchemas = async () => [
+  ['policy', z.toJSONSchema(policySchema, { target: 'draft-7' })],
+  ['report', z.toJSONSchema(reportSchema, { target: 'draft-7' })],
+  ['study', spelled(await describeStudyFiles(), inJavaScript)],
+];

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { NamedText, Remark } from '../../engine/report/remarks.js';
 import type { Report } from '../../engine/report/report.js';
 import type { Review } from '../../engine/report/review.js';
-import { decodeText, POLICY_FILE, refuseOversized } from '../../engine/report/size.js';
+import { decodeText, POLICY_FILE, refuseOversized } from '../../engine/report/file.js';
 import type { Choices } from '../../engine/runtime/save.js';
 import { exists, nameOf, parentOf, unsavedDocument } from '../files.js';
 

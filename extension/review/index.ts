@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { reportToMarkdown } from '../../engine/report/markdown.js';
 import type { Review } from '../../engine/report/review.js';
-import { POLICY_FILE } from '../../engine/report/size.js';
+import { POLICY_FILE } from '../../engine/report/file.js';
 import { activeFile, askForReport, isReport, nameOf, stemOf } from '../files.js';
 import { Page } from '../page.js';
 import type { Workbench } from '../workbench.js';

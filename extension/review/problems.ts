@@ -1,7 +1,7 @@
 // Keeps Problems up to date with every report of the workspace: damaged, stale, or outside the policy's limits.
 import * as vscode from 'vscode';
 import type { Remark } from '../../engine/report/remarks.js';
-import { POLICY_FILE } from '../../engine/report/size.js';
+import { POLICY_FILE } from '../../engine/report/file.js';
 import type { Span } from '../../engine/report/stored.js';
 import { isReport, isWithin, nameOf } from '../files.js';
 import type { Workbench } from '../workbench.js';

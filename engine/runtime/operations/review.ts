@@ -13,7 +13,7 @@ import { faultRemark, type NamedText, policyRemarks, type Remark, staleRemarks }
 import { inputPaths } from '../outcome.js';
 import { checkReport, findPolicy } from '../review/check-report.js';
 import { inputStates } from '../review/inputs.js';
-import { readText } from '../review/read-text.js';
+import { readText } from '../review/open-report.js';
 import { rerunReport, verifyReport } from '../review/rerun.js';
 import { writeWhole } from '../write.js';
 import { type Call, pathIn } from './operation.js';

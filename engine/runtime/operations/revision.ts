@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../../core/problem.js';
 import { parseReport } from '../../report/parse.js';
-import { decodeText, refuseOversized } from '../../report/size.js';
+import { decodeText, refuseOversized } from '../../report/file.js';
 import type { Outcome } from '../outcome.js';
 
 /** The report at `path`, as Git has it at `revision`. `name` is what messages call it. */

@@ -1,11 +1,20 @@
+import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../../core/problem.js';
 import type { ReportInput } from '../../report/report.js';
 import { hashInput, inputVersion, rootOf } from '../../tables/parts.js';
 import { inputPaths, type Outcome } from '../outcome.js';
-import { placeOf } from './project.js';
+import { isWithin } from '../project.js';
 
 type InputState = 'unchanged' | 'changed' | 'missing' | 'outside' | 'unsaved';
+
+/** The name is judged before the disk is asked, so that a path outside is not even looked up. Then links are followed. */
+export async function placeOf(path: string, project: string): Promise<'inside' | 'outside' | 'missing'> {
+  if (!isWithin(project, path)) return 'outside';
+  const target = await realpath(path).catch(() => undefined);
+  if (target === undefined) return 'missing';
+  return isWithin(await realpath(project), target) ? 'inside' : 'outside';
+}
 
 /** The editor asks again at each edit of a report or a policy, and an input may be gigabytes long. */
 const hashes = new Map<string, { version: string; sha256: string }>();

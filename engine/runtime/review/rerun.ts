@@ -11,8 +11,7 @@ import { agreement, inputChanged, type Verification } from '../../report/agreeme
 import { own, type Report } from '../../report/report.js';
 import { type Outcome, relocate } from '../outcome.js';
 import { type RunSettings, Session } from '../session.js';
-import { inputStates, pathsThatAre, requireListed } from './inputs.js';
-import { placeOf } from './project.js';
+import { inputStates, pathsThatAre, placeOf, requireListed } from './inputs.js';
 
 const UNSAVED =
   'This report was made from unsaved text or data in memory, so Fairset cannot rerun it. ' +

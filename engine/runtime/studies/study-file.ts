@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
-import { decodeText } from '../../report/size.js';
+import { decodeText } from '../../report/file.js';
 
 const LARGEST = 20 * 2 ** 20;
 /** Names that people try for what only the user may choose. */
