@@ -341,12 +341,12 @@ describeWith(['editor'], 'the dashboard', () => {
   it('compares the models that are selected in the Explorer', async () => {
     await editor.closeAll();
     const item = (name: string) => editor.page.getByRole('treeitem', { name, exact: true });
-    await item('grouped.csv').click();
+    await item('pictured.csv').click();
     await item('rival.csv').click({ modifiers: ['Control'] });
     await item('rival.csv').click({ button: 'right' });
     await editor.chooseFromMenu('Compare Models');
     await find(REPORT);
-    await editor.answers(reportOf('compare grouped.csv rival.csv'));
+    await editor.answers(reportOf('compare pictured.csv rival.csv'));
   });
 
   it('opens the audit of a column that is clicked in a scan', async () => {

@@ -37,7 +37,7 @@ const NEEDS = {
 
 export function describeWith(needs: (keyof typeof NEEDS)[], name: string, suite: () => void) {
   const missing = needs.filter((need) => !NEEDS[need].met()).map((need) => NEEDS[need].how);
-  if (missing.length === 0) return describe(name, suite);
+  if (missing.length === 0) return describe(name, needs.includes('editor') ? { timeout: 240_000 } : {}, suite);
   const reason = `${name}: needs ${missing.join('; ')}`;
   if (process.env.FAIRSET_SKIP_NOTHING) throw new Error(reason);
   console.warn(`Skipped ${reason}`);

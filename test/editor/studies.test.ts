@@ -1,17 +1,18 @@
 // Studies in the packaged extension, in a real editor.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { violations } from '../support/accessibility.mjs';
 import { launch } from '../support/editor.mjs';
 import { fakeServer } from '../support/fake-server.js';
 import { describeWith } from '../support/needs.js';
 import { fakeProxy, HOST } from '../support/proxy.js';
-import { everythingIn, KEY, logRows, predictions, studyFolder } from './study.js';
+import { everythingIn, KEY, logRows, predictions, studyFolder } from '../models/study.js';
+import { useEditor } from './suite.js';
 
 describeWith(['editor'], 'a study in the editor', () => {
-  let editor, folder, frame;
-  beforeAll(async () => {
+  let folder, frame;
+  const editor = useEditor(() => {
     folder = studyFolder(
       { items: 20 },
       {
@@ -22,18 +23,12 @@ describeWith(['editor'], 'a study in the editor', () => {
     mkdirSync(path.join(folder, '.vscode'));
     const workspaceChoice = { 'fairset.model.provider': 'simulated', 'fairset.model.name': 'simulated' };
     writeFileSync(path.join(folder, '.vscode', 'settings.json'), JSON.stringify(workspaceChoice));
-    const provider = `vscode-remote://remote${path.join(import.meta.dirname, 'language-model')}`;
-    editor = await launch({ folder, payload: [['extensionDevelopmentPath', provider]] });
+    const provider = `vscode-remote://remote${path.join(import.meta.dirname, '../models/language-model')}`;
+    return { folder, payload: [['extensionDevelopmentPath', provider]] };
   });
-  afterAll(() => editor?.close());
 
   const press = (name: string) => frame.getByRole('button', { name, exact: true }).click();
   const shows = (text: string | RegExp) => frame.getByText(text).first().waitFor();
-  async function type(prompt: string, text: string) {
-    await editor.page.locator('.quick-input-message').getByText(prompt).waitFor();
-    await editor.page.locator('.quick-input-box input').fill(text);
-    await editor.page.keyboard.press('Enter');
-  }
 
   it(
     "chooses a server, not the workspace's model, then estimates, runs, cancels, resumes and browses",
@@ -47,8 +42,8 @@ describeWith(['editor'], 'a study in the editor', () => {
       await editor.openFile('a.study.json');
       await editor.runCommand('Fairset: Run Study');
       await editor.choose('OpenAI-compatible server');
-      await type("The server's address", server.baseUrl);
-      await type('The key for', KEY);
+      await editor.type("The server's address", server.baseUrl);
+      await editor.type('The key for', KEY);
       await editor.choose('tiny');
 
       frame = await editor.findFrame('An example prompt');
@@ -88,8 +83,8 @@ describeWith(['editor'], 'a study in the editor', () => {
     await press('Back');
     await editor.runCommand('Fairset: Choose Model');
     await editor.choose('OpenAI-compatible server');
-    await type("The server's address", other.baseUrl);
-    await type('if none is needed', '');
+    await editor.type("The server's address", other.baseUrl);
+    await editor.type('if none is needed', '');
     await editor.page.locator('.quick-input-message').getByText('The server wants a key').waitFor();
     await editor.page.keyboard.press('Escape');
     expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
@@ -134,10 +129,8 @@ describeWith(['editor'], 'a study in the editor', () => {
     await shows('nothing leaves this machine');
     await press('Save as Study');
     await editor.acceptPath(/wide\.study\.json$/);
-    const saved = () => JSON.parse(readFileSync(path.join(folder, 'wide.study.json'), 'utf8'));
-    await expect
-      .poll(saved, { timeout: 30_000 })
-      .toMatchObject({ study: 'evaluate', data: 'wide.csv', group: ['team'], items: 400 });
+    const saved = JSON.parse(await editor.saved('wide.study.json'));
+    expect(saved).toMatchObject({ study: 'evaluate', data: 'wide.csv', group: ['team'], items: 400 });
   });
 
   it('underlines a mistake in a study file', async () => {
