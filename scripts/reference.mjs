@@ -42,16 +42,16 @@ export function reference(catalog) {
 
 <!-- Written by scripts/reference.mjs. -->
 
-Every analysis prints tables, or its [report](report-format.md) with \`--json\`, and saves it with \`--out\` as
-\`.fairset.json\`, \`.md\` or \`.html\`. \`--details\` prints every table in full. Lists take commas, or the flag repeated. In
+Every analysis prints its answer, or everything with \`--details\`, or its [report](report-format.md) with \`--json\` or
+\`--markdown\`. \`--out\` saves it as \`.fairset.json\`, \`.md\` or \`.html\`, or its main chart as \`.svg\`. Lists take commas, or the flag repeated. In
 notebooks and study files \`--min-group\` is \`minGroup\`, and in Python \`min_group\`. The other commands have their own
 pages: [predict](ship.md), and [diff, verify, check and export](review.md).
 
 | Exit status | Meaning |
 |---|---|
 | 0 | Done |
-| 1 | A policy or a verification failed |
-| 2 | Bad input or usage |
+| 1 | A policy or a verification failed, or \`monitor --report\` raised an alarm |
+| 2 | Bad input or usage, or a file that could not be saved |
 | 3 | \`check\` had too little data to decide |
 
 \`FAIRSET_THREADS\` sets how many threads read a file; it never changes a result. \`FAIRSET_DEBUG=1\` prints the stack of an error.

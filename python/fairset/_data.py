@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -107,8 +108,31 @@ def text_of(value: Any) -> str | None:
     return value.isoformat() if hasattr(value, "isoformat") else str(value)
 
 
+def coded_text(values: Any) -> tuple[Any, list[Any]] | None:
+    """Text as codes and their levels, in order of first appearance, by its own library: no object is made of a cell."""
+    kind = getattr(values, "dtype", None)
+    if hasattr(values, "factorize") and getattr(kind, "kind", "") in ("O", "U"):
+        with suppress(TypeError):  # The cells are lists.
+            codes, levels = values.factorize(use_na_sentinel=False)
+            if all(isinstance(level, str) or text_of(level) is None for level in levels):
+                return codes, list(levels)
+    elif hasattr(values, "replace_strict") and str(kind).startswith(("String", "Categorical", "Enum")):
+        text = values.cast(str)
+        levels = text.unique(maintain_order=True)
+        return text.replace_strict(levels, range(len(levels))), levels.to_list()
+    elif isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind == "U" and len(values) > 0:
+        levels = np.unique(values[:: len(values) // 1000 + 1])
+        codes = np.searchsorted(levels, values).clip(max=len(levels) - 1)
+        if len(levels) <= 32 and np.array_equal(levels[codes], values):
+            order = np.argsort([np.argmax(codes == code) for code in range(len(levels))])
+            return np.argsort(order)[codes], levels[order].tolist()
+    return None
+
+
 def encode(values: Any) -> tuple[NDArray[Any], list[str | None] | None]:
     """A column as numbers, and the texts that they stand for if it holds text."""
+    if coded := coded_text(values):
+        return np.asarray(coded[0], np.int32), [text_of(level) for level in coded[1]]
     array = to_array(values)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
@@ -146,7 +170,10 @@ def hand_over(table: Table | Stored, prefix: Path) -> Any:
     described = []
     for index, (name, values) in enumerate(table.items()):
         try:
-            if np.ndim(values[:1] if isinstance(values, list) else values) not in (1, 2):
+            if np.ndim(values[:1] if isinstance(values, list) or hasattr(values, "replace_strict") else values) not in (
+                1,
+                2,
+            ):
                 raise ValueError("it needs one or two dimensions")
             array, levels = encode(values)
         except (TypeError, ValueError) as error:

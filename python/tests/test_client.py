@@ -206,3 +206,14 @@ def test_nbconvert_shows_the_main_chart_from_a_small_output() -> None:
     cell = v4.new_code_cell("result", outputs=[v4.new_output("execute_result", bundle)])
     page, _ = nbconvert.HTMLExporter(template_name="basic").from_notebook_node(v4.new_notebook(cells=[cell]))
     assert 'src="data:image/svg+xml;base64,' in page
+
+
+@pytest.mark.parametrize("cells", [["b", "a", "b", "c"] * 900, ["b", None, "", "nan", "é"], ["z"] * 3000 + ["rare"]])
+def test_text_is_handed_over_alike_from_every_library(cells: list) -> None:
+    codes, levels = fairset._data.encode(cells)
+    assert [levels[code] for code in codes] == cells
+    kinds = [pd.Series(cells, dtype=kind) for kind in (object, "string", "category")]
+    kinds += [pl.Series(cells), pl.Series(cells, dtype=pl.Categorical), np.array(cells)]
+    for column in kinds:
+        found = fairset._data.encode(column)
+        assert (found[0].tolist(), found[1]) == (codes.tolist(), levels)

@@ -53,6 +53,7 @@ export interface PredictOptions {
   /** Unless set, the one that the report recommends. */
   method?: string;
   group?: string | readonly string[];
+  key?: string;
   probabilities?: string;
   logits?: string;
   classes?: readonly string[];
