@@ -7,7 +7,7 @@ import { gapReach } from '../stats/gap.js';
 import type { Grouping } from '../stats/summary.js';
 import type { Outcomes } from './apply/apply.js';
 import { type Fitted, type Rule, usesGroup } from './apply/calibration.js';
-import { movedAlphas, movedRules, type Recount, sampleRows } from './luck.js';
+import { matchedGap, movedAlphas, movedRules, type Recount, sampleRows } from './luck.js';
 import { measure, type Measurement } from './measure.js';
 import type { Method, Settings, Training } from './method.js';
 import { type Rows, rowsAt } from './rows.js';
@@ -172,7 +172,10 @@ export abstract class Experiment<
     const recounts = this.recount(fits.filter(({ fitted }) => lucky || usesGroup(fitted)));
     return this.count(fits).map((counts, k) => {
       const recount = recounts.get(fits[k]);
-      return { ...fits[k], counts, recount, ...measure(counts, this.grouping, this.settings, recount) };
+      const measured = measure(counts, this.grouping, this.settings, recount);
+      const matchedOn = this.methods[fits[k].name].sizesMatchedOn?.(fits[k].training);
+      if (matchedOn) measured.sizeGap = matchedGap(measured.sizeByGroup, matchedOn, this.settings);
+      return { ...fits[k], counts, recount, ...measured };
     });
   }
 

@@ -3,10 +3,10 @@
 // (Woodruff 1952, JASA 47).
 import type { Estimate } from '../core/estimate.js';
 import { pairCodes, pick, tally, valuesByCode } from '../stats/arrays.js';
-import type { Luck } from '../stats/gap.js';
+import { type GapSettings, type GroupGap, type Luck, meanGap, pooledVariance } from '../stats/gap.js';
 import { kthSmallest } from '../stats/quantile.js';
 import { streamKey, uniformAt } from '../stats/random.js';
-import type { Grouping } from '../stats/summary.js';
+import type { Grouping, Summary } from '../stats/summary.js';
 import { type Fitted, usesGroup } from './apply/calibration.js';
 import { type LabelledRows, raisedScores, type ScoredRows } from './rows.js';
 import { conformalRank, rowsBehind, valueAtWeight } from './threshold.js';
@@ -199,7 +199,21 @@ export function luckByCode<Counts>(
   return Array.from({ length: grouping.count }, (_, code) => luckFrom(all, recount.reach, (shift) => shift[code]));
 }
 
-export const standardError = ({ down, up }: Luck): number => Math.max(down, up);
+/** The size gap of a method that matched the groups' sizes on so many rows each. Its luck is the error of those means. */
+export function matchedGap(sizes: Summary[], matchedOn: number[], settings: GapSettings): GroupGap | null {
+  const pooled = pooledVariance(sizes);
+  const errors = sizes.map(({ variance }, group) =>
+    Math.sqrt(Math.max(variance, pooled) / Math.max(1, matchedOn[group])),
+  );
+  const found = meanGap(
+    sizes,
+    settings,
+    errors.map((error) => ({ down: error, up: error })),
+  );
+  return found && { ...found, gap: { ...found.gap, luck: 0 } };
+}
+
+const standardError = ({ down, up }: Luck): number => Math.max(down, up);
 
 /** An estimate with the luck that its interval leaves out, for comparing it with another calibration's. */
 export const besideLuck = <Some extends Estimate>(estimate: Some | null, luck: Luck | undefined): Some | null =>

@@ -34,6 +34,8 @@ export interface Method<Learns = Training, Takes = Settings, Batch = unknown> {
   needsTuning?: true;
   /** It cannot take sample weights. Every other method must give them to its thresholds. */
   unweighted?: true;
+  /** For a method whose thresholds by group match mean sizes, not coverage: each group's rows that did so. */
+  sizesMatchedOn?(training: Learns): number[];
   fit(training: Learns, settings: Takes): Fitted;
   /** For a method that compares each new row with the calibration rows themselves, and so cannot be exported. */
   ruleFor?(fitted: Fitted, batch: Batch, training: Learns, settings: Settings): Rule;

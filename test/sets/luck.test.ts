@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { generator } from '../../bench/workloads.mjs';
 import { isReal } from '../../engine/core/estimate.js';
 import { IntervalExperiment } from '../../engine/conformal/intervals/experiment.js';
-import { METHOD_NAMES } from '../../engine/conformal/methods/index.js';
+import { METHOD_NAMES, METHODS } from '../../engine/conformal/methods/index.js';
 import { average, experimentOn, seeds, simulate } from './simulate.js';
 
 const withFeature = (data) => ({
@@ -33,15 +33,23 @@ describe('sets of alike groups show a gap in at most 8% of files', () => {
     ['two groups', { rows: 500, classes: 5, groups: 2 }, {}, 150],
     ['tied probabilities', { rows: 1000, classes: 4, groups: 2, decimals: 1 }, {}, 400],
     ['twelve groups, some small', { rows: 2000, classes: 8, groups: 12 }, { score: 'aps' }, 100],
+    ['unequal weights', { rows: 2000, classes: 4, groups: 3, weighted: true }, {}, 400],
     ['folds', { rows: 400, classes: 3, groups: 2 }, { folds: 5 }, 100],
-  ])('%s', (_, shape, settings, files) => {
+  ])('%s', (_, shape: any, settings, files) => {
     const measured = seeds(files).map((seed) => {
-      const experiment = experimentOn(withFeature(simulate({ ...shape, alike: true, seed })), { seed, ...settings });
+      const { normal } = generator(1000 + seed);
+      const weights = shape.weighted && Float64Array.from({ length: shape.rows }, () => Math.exp(normal()));
+      const experiment = experimentOn(
+        { ...withFeature(simulate({ ...shape, alike: true, seed })), weights },
+        { seed, ...settings },
+      );
       // localized compares every row with every other, and adaptive-level searches for its price.
       const names = METHOD_NAMES.filter(
         (name) => shape.rows === 500 || !['localized', 'adaptive-level'].includes(name),
       );
-      return experiment.measure(names.map((name) => experiment.fit(name)));
+      return experiment.measure(
+        names.filter((name) => !(weights && METHODS[name].unweighted)).map((name) => experiment.fit(name)),
+      );
     });
     expect(above(alarmRates(measured), 0.08)).toEqual([]);
   });

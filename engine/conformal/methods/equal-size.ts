@@ -4,9 +4,10 @@
 import type { Fitted } from '../apply/calibration.js';
 import { type Codes, countAtMost, pick, sum } from '../../stats/arrays.js';
 import { kthSmallest } from '../../stats/quantile.js';
+import { summariseByGroup } from '../../stats/summary.js';
 import { conformalRank, conformalWeight, valueAtWeight } from '../threshold.js';
 import type { SetMethod, SetTraining } from '../method.js';
-import { sizeCurves } from './size-curves.js';
+import { ROWS_PER_GROUP, sizeCurves } from './size-curves.js';
 
 /** Where a score lies among the knots, as a knot's number plus the fraction of the way to the next. */
 function placeOf(knots: Float64Array, score: number): number {
@@ -112,6 +113,10 @@ export const equalSize: SetMethod = {
   needsGroup: true,
   unseenGroup: "the threshold of the pooled size curve, so their sets may not have the others' size",
   needsTuning: true,
+  sizesMatchedOn: ({ tuning: { scores, groups, units, weights }, groupCount }) =>
+    summariseByGroup(scores, { codes: groups, count: groupCount, units, weights }).map(({ n }) =>
+      Math.min(n, ROWS_PER_GROUP),
+    ),
   fit(training, { alpha, strength }) {
     // The frontier fits the same rows at several strengths.
     if (prepared.get(training)?.alpha !== alpha)

@@ -12,7 +12,7 @@ import type { SetTraining } from '../method.js';
 
 const KNOTS = 512;
 const KNOT_ROWS = 1000;
-const ROWS_PER_GROUP = 10_000;
+export const ROWS_PER_GROUP = 10_000;
 
 export interface SizeCurves {
   /** Ascending scores. Curves are given at these, are straight between them and flat beyond. */

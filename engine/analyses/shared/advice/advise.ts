@@ -14,6 +14,8 @@ const NAMED_GROUPS = 3;
 const CLOSED = 1 / 3;
 /** A gap that is surely under this share of the mean size is not worth a remedy. */
 const SLIGHT = 0.1;
+/** A smaller change in coverage is not worth a word. */
+const NOTICEABLE = 0.01;
 const COVERED = { classes: 'class', groups: 'group', both: 'class in every group' };
 
 /** What the advice may draw on. */
@@ -48,12 +50,18 @@ function costByGroup(to: Judged, from: Judged, setting: Setting): string {
       : `${things} are ${setting.words.larger}`;
   }
   const each = groups.map((group) => `${change(growths[group], setting)} for ${groupName(setting, group)}`);
-  const sizes = each.length > NAMED_GROUPS ? `range from ${each[0]} to ${each.at(-1)}` : `are ${listOf(each)}`;
+  const [most, least] = [groups[0], groups.at(-1)!].map((group) => change(growths[group], setting));
+  const sizes =
+    most === least
+      ? `are ${most} for every group`
+      : each.length > NAMED_GROUPS
+        ? `range from ${each[0]} to ${each.at(-1)}`
+        : `are ${listOf(each)}`;
   const falls = (group: number) => from.coverageByGroup[group].mean - to.coverageByGroup[group].mean;
   const [loser] = groups
     .filter((group) => to.coverageByGroup[group].n >= setting.minGroup)
     .sort((a, b) => falls(b) - falls(a));
-  if (loser === undefined || falls(loser) < 0.01) return `${things} ${sizes}`;
+  if (loser === undefined || falls(loser) < NOTICEABLE) return `${things} ${sizes}`;
   const [before, after] = [from, to].map(({ coverageByGroup }) => roughly(setting, coverageByGroup[loser].mean));
   return `${things} ${sizes}, and the coverage of ${groupName(setting, loser)} falls from ${before} to ${after}`;
 }
@@ -98,7 +106,7 @@ function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Opti
   const { words, alpha } = setting;
   const fault = faults.get(lead);
   if (reason === 'narrower')
-    return `they narrow the size gap to ${describeGap(method.sizeGap!.gap, words.unit)}, and pad no group's by over 10%`;
+    return `they narrow the size gap to ${describeGap(method.sizeGap!.gap, words.unit)}, and make no group's sets over 10% larger`;
   if (reason === 'even') return `they narrow the coverage gap to ${describeGap(method.coverageGap!.gap, 'points')}`;
   if (aim.cover && aim.cover !== 'overall') {
     const [simpler, flaw] = [...faults].find(([, { part }]) => part) ?? [];
@@ -107,13 +115,12 @@ function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Opti
   }
   if (fault?.part) {
     const { group, label } = fault.part;
-    const guard = method.promises.guardsClasses ? `, and promise every class ${targetOf(1 - setting.guard!)}` : '';
-    const [before, after] = [lead, method].map(({ groups, classes }) =>
-      roughly(setting, (group === undefined ? classes[label!] : groups[group]).summary.mean),
-    );
-    return fault.elsewhere
-      ? `${lead.name} ${faultText(fault, aim, setting)}, which they avoid${guard}`
-      : `they cover ${partName(setting, fault.part)} ${after} of the time instead of ${before}${guard}`;
+    const own = group === undefined ? method.classes[label!] : method.groups[group];
+    const promise = method.promises.guardsClasses && `promise every class ${targetOf(1 - setting.guard!)}`;
+    if (fault.elsewhere || own.summary.mean - fault.part.summary.mean < NOTICEABLE)
+      return `${lead.name} ${faultText(fault, aim, setting)}, whereas they ${promise || 'are not found to leave it behind'}`;
+    const [before, after] = [fault.part, own].map(({ summary }) => roughly(setting, summary.mean));
+    return `they cover ${partName(setting, fault.part)} ${after} of the time instead of ${before}${promise ? `, and ${promise}` : ''}`;
   }
   if (fault) return `${lead.name} ${faultText(fault, aim, setting)}, and they do not`;
   if (method !== lead) return `they are much ${words.smaller} than ${lead.name} ${words.things}, with the same promise`;
