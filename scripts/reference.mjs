@@ -54,7 +54,7 @@ pages: [predict](ship.md), and [diff, verify, check and export](review.md).
 | 2 | Bad input or usage, or a file that could not be saved |
 | 3 | \`check\` had too little data to decide |
 
-\`FAIRSET_THREADS\` sets how many threads read a file; it never changes a result. \`FAIRSET_DEBUG=1\` prints the stack of an error.
+\`FAIRSET_THREADS\` sets how many threads work; it never changes a result. \`FAIRSET_DEBUG=1\` prints the stack of an error.
 
 ## Shared options
 
