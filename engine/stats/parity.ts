@@ -3,7 +3,7 @@ import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { randomNormal } from 'd3-random';
 import type { Matrix } from '../core/columns.js';
 import type { Estimate, Gap } from '../core/estimate.js';
-import { range, sum } from './arrays.js';
+import { countAtMost, pairCodes, pick, positionsByCode, sum } from './arrays.js';
 import { binomialQuantiles, noiseFloor } from './floor.js';
 import { gapReach, type GapSettings, type GroupGap, rangeGap, rateGap } from './gap.js';
 import { seededRandom } from './random.js';
@@ -48,7 +48,7 @@ export function summariseWithin(
   levels: number,
 ): Summary[][] {
   const { codes, count } = grouping;
-  const cells = new Int32Array(values.length).map((_, row) => within[row] * count + codes[row]);
+  const cells = pairCodes(within, codes, count);
   const summaries = summariseByGroup(values, { ...grouping, codes: cells, count: levels * count });
   return Array.from({ length: levels }, (_, level) => summaries.slice(level * count, (level + 1) * count));
 }
@@ -144,21 +144,24 @@ export function impactRatio(summaries: Summary[], { eligible, seed, comparisons 
 
 /** For each row, the share of its group's other class that it is ranked rightly against, with half for a tie. */
 function placements(scores: Float64Array, isPositive: Uint8Array, { codes, count, weights }: Grouping): Float64Array {
-  const order = range(scores.length).sort((a, b) => scores[a] - scores[b]);
-  const cellOf = (row: number) => 2 * codes[row] + isPositive[row];
-  const [totals, below] = [new Float64Array(2 * count), new Float64Array(2 * count)];
   const placed = new Float64Array(scores.length);
-  for (const row of order) totals[cellOf(row)] += weights?.[row] ?? 1;
-  for (let start = 0, end = 0; start < order.length; start = end) {
-    for (; end < order.length && scores[order[end]] === scores[order[start]]; end++)
-      placed[order[end]] = below[cellOf(order[end]) ^ 1];
-    for (let at = start; at < end; at++) below[cellOf(order[at])] += weights?.[order[at]] ?? 1;
-    for (let at = start; at < end; at++) {
-      const [row, other] = [order[at], cellOf(order[at]) ^ 1];
-      const share = (placed[row] + below[other]) / 2 / totals[other] || 0;
+  const cells = positionsByCode(pairCodes(codes, isPositive, 2), 2 * count);
+  cells.forEach((others, cell) => {
+    const order = weights && others.toSorted((a, b) => scores[a] - scores[b]);
+    const sorted = order ? pick(scores, order) : pick(scores, others).sort();
+    const below = new Float64Array(sorted.length + 1);
+    for (let k = 0; k < sorted.length; k++) below[k + 1] = below[k] + (order ? weights[order[k]] : 1);
+    for (const row of cells[cell ^ 1]) {
+      const atMost = countAtMost(sorted, scores[row]);
+      // Scores are probabilities, so this is the next number down, and counts those that are lower.
+      const under =
+        sorted[atMost - 1] === scores[row]
+          ? countAtMost(sorted, scores[row] * (1 - Number.EPSILON) - Number.MIN_VALUE)
+          : atMost;
+      const share = (below[under] + below[atMost]) / 2 / below[sorted.length] || 0;
       placed[row] = isPositive[row] ? share : 1 - share;
     }
-  }
+  });
   return placed;
 }
 
@@ -215,8 +218,10 @@ export function measureAuc(
 
 /** Equal bins that include their upper end, as scikit-learn's `calibration_curve` has them. */
 export function binsOf(chances: Float64Array): Uint8Array {
-  const edges = Array.from({ length: BINS - 1 }, (_, k) => (k + 1) * (1 / BINS));
-  return new Uint8Array(chances.length).map((_, row) => edges.findLastIndex((edge) => edge < chances[row]) + 1);
+  const bins = new Uint8Array(chances.length);
+  for (let row = 0; row < bins.length; row++)
+    while (bins[row] < BINS - 1 && (bins[row] + 1) * (1 / BINS) < chances[row]) bins[row]++;
+  return bins;
 }
 
 /** How much the size of a normal figure exceeds the size of its mean, on average. */

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { root } from '../support/needs.js';
-import { analyse, codesOf, refusal, rowOf } from '../support/run.js';
+import { analyse, codesOf, refusal } from '../support/run.js';
 
 const file = (name: string) => path.join(root, 'test/fixtures/cases', name);
 const audit = (name: string, options = {}) => analyse('audit', file(name), { methods: ['marginal'], ...options });

@@ -1,9 +1,10 @@
 // One model's predictions in many shapes: each gives what the plain file gives, or a question.
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readNewRows } from '../../engine/inputs/read-new-rows.js';
 import { readPredictions } from '../../engine/inputs/read-predictions.js';
 import { readSets } from '../../engine/inputs/read-sets.js';
-import { codesOf } from '../support/run.js';
+import { codesOf, sample } from '../support/run.js';
 import { contentOf, csv, inputsOf, namesOf, predictionsOf, problemOf } from '../tables/read.js';
 
 /** A calibrated model's rows, with probabilities in thousandths. `skill` 0 knows nothing of the labels. */
@@ -263,6 +264,12 @@ describe('what is read rightly still runs', () => {
       );
     }
     expect(found).toBeGreaterThan(87);
+  });
+
+  it('a weak model with miscalibrated classes, in a long file that repeats itself', async () => {
+    const [header, ...rows] = readFileSync(sample('review/v1.csv'), 'utf8').trim().split('\n');
+    const repeated = csv([header, ...Array(100).fill(rows.slice(0, 1000).join('\n'))].join('\n'));
+    expect(codesOf(await predictionsOf(repeated, { group: [] }))).not.toContain('swapped-classes');
   });
 
   it('a file of one class', async () => {

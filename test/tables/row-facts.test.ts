@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readNumbers } from '../../engine/tables/numbers.js';
-import { groupCandidates, readRowFacts } from '../../engine/inputs/roles/facts.js';
+import { readRowFacts } from '../../engine/inputs/roles/facts.js';
+import { groupCandidates } from '../../engine/inputs/roles/row-roles.js';
 import { openRows } from '../../engine/inputs/roles/rows.js';
 import { codesOf, sample, scratch } from '../support/run.js';
 import { contentOf, csv, inputsOf, namesOf, predictionsOf, problemOf, tableOf } from './read.js';

@@ -7,7 +7,7 @@ import { column, coverageColumn, coverageGapColumn, detail, sizeGapColumn } from
 import { formatRate } from '../../report/format.js';
 import type { Answer, ReportTable } from '../../report/report.js';
 import { gapSentence } from '../gap-words.js';
-import { outliers } from '../shared/advice/standing.js';
+import { looksLeftBehind, outliers, shortOnes } from '../shared/advice/standing.js';
 import { shortGroupsLine, sizeLine } from '../shared/advice/verdict.js';
 import { groupName, partName } from '../shared/advice/words.js';
 import type { Scanned } from './measure.js';
@@ -45,6 +45,14 @@ function cellLine({ worstCell, setting, sets }: Scanned): string {
   return `Least covered is ${partName(setting, worstCell!)}, at ${formatRate(worstCell!.coverage)}.${everywhere}`;
 }
 
+/** The sets are the same for every column, and so are the classes that they leave behind. */
+function classClause(one: Scanned | undefined): string | undefined {
+  const [worst] = shortOnes(one?.sets.classes ?? []).filter((part) => looksLeftBehind(part, one!.setting.alpha));
+  return (
+    worst && `Standard sets cover ${partName(one!.setting, worst)} only ${percent(worst.summary.mean, 0)} of the time`
+  );
+}
+
 const outlyingIn = ({ sets, setting }: Scanned) =>
   outliers(sets, setting).map(({ group }) => groupName(setting, group));
 
@@ -66,7 +74,8 @@ export function scanAnswer(scanned: Scanned[]): Answer {
     uncovered.length + sized.length === 0 && covering.length > 0 && `coverage differs by ${namesOf(covering)}`,
     selecting.length > 0 && `the model's own decisions differ by ${namesOf(selecting)}`,
   ].filter((clause) => clause !== false);
-  const nothing = `no gap in size, coverage or decisions is distinguishable from noise${behind ? ', but a class is under-covered in some group' : ''}`;
+  const missed = classClause(scanned[0]);
+  const nothing = `no gap in size, coverage or decisions is distinguishable from noise${behind && !missed ? ', but a class is under-covered in some group' : ''}`;
   const [widest] = [...sized, ...scanned].filter(({ sets }) => sets.sizeGap);
   const [first] = [...sized, ...outlying, ...uncovered, ...covering, ...(behind ? [behind] : [])];
   const steps = [
@@ -75,7 +84,7 @@ export function scanAnswer(scanned: Scanned[]): Answer {
     found.length > 0 && 'A gap by a column that the model is meant to use may be no fault.',
   ];
   return {
-    headline: `Allowing for the ${plural(scanned.length, 'column')} looked at, ${found.join('; ') || nothing}.`,
+    headline: `${missed ? `${missed} over all rows; allowing` : 'Allowing'} for the ${plural(scanned.length, 'column')} looked at, ${found.join('; ') || nothing}.`,
     evidence: [
       widest && sizeLine(widest.sets, widest.setting),
       uncovered[0]

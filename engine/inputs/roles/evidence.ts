@@ -4,15 +4,18 @@ import { type Finding, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError, type RoleQuestion } from '../../core/problem.js';
 import { listOf, percent, quoted } from '../../core/words.js';
+import { uniformAt } from '../../stats/random.js';
 import { nameFinder } from '../../tables/names.js';
 import type { Predictions } from '../predictions.js';
 import { namesTruth } from './kinds.js';
 
 /** In standard errors. A model that knows nothing gets so far from chance once in 4,000 files. */
 const SURELY = 3.5;
+/** Many rows make any small fault sure, so a doubt also needs the other reading to be better by this share. */
+const MUCH = 0.05;
 const FEWEST_ROWS = 30;
 const MOST_ROWS = 5000;
-const MOST_VALUES = 2_000_000;
+const MOST_VALUES = 300_000;
 
 export interface Reading extends Predictions {
   file: string;
@@ -30,13 +33,16 @@ interface Doubt {
   question: RoleQuestion;
 }
 
-/** Labelled rows from all over the file, each with its label and its likeliest class. */
-function sampleOf({ probabilities: { values, columns }, labels, parts }: Reading) {
-  const step = Math.max(1, labels.length / Math.min(MOST_ROWS, MOST_VALUES / columns));
+/** Labelled rows from all over the file, no two of one person, each with its label and its likeliest class. */
+function sampleOf({ probabilities: { values, columns }, labels, parts, units }: Reading) {
+  const step = Math.ceil(labels.length / Math.min(MOST_ROWS, MOST_VALUES / columns));
   const sample = [];
+  const people = new Set<number>();
   for (let at = 0; at < labels.length; at += step) {
-    const row = Math.floor(at);
-    if (labels[row] === NO_LABEL || parts?.[row] === Part.unused) continue;
+    // Even steps could keep time with a file that repeats itself.
+    const row = at + Math.floor(uniformAt(0, at) * Math.min(step, labels.length - at));
+    if (labels[row] === NO_LABEL || parts?.[row] === Part.unused || people.has(units?.[row] ?? row)) continue;
+    people.add(units?.[row] ?? row);
     const scores = values.subarray(row * columns, (row + 1) * columns);
     let top = 0;
     for (let k = 1; k < columns; k++) if (scores[k] > scores[top]) top = k;
@@ -47,8 +53,13 @@ function sampleOf({ probabilities: { values, columns }, labels, parts }: Reading
 
 type Sample = ReturnType<typeof sampleOf>;
 
-/** How far the true labels' probabilities are above those of shuffled labels, in standard errors (Hoeffding 1951). */
-function leadOverChance(sample: Sample, shares: Float64Array): number {
+interface Lead {
+  errors: number;
+  share: number;
+}
+
+/** How far the true labels' probabilities are above those of shuffled labels, in standard errors (Hoeffding 1951) and as a share. */
+function leadOverChance(sample: Sample, shares: Float64Array): Lead {
   const means = new Float64Array(shares.length);
   for (const { scores } of sample) for (let k = 0; k < means.length; k++) means[k] += scores[k] / sample.length;
   let [lead, squares] = [0, 0];
@@ -58,7 +69,8 @@ function leadOverChance(sample: Sample, shares: Float64Array): number {
     for (let k = 0; k < means.length; k++) squares += shares[k] * (scores[k] - means[k] - expected) ** 2;
     lead += scores[label] - means[label] - expected;
   }
-  return squares > 1e-12 ? lead / Math.sqrt(squares) : 0;
+  const byChance = sample.length * means.reduce((total, mean, k) => total + shares[k] * mean, 0);
+  return { errors: squares > 1e-12 ? lead / Math.sqrt(squares) : 0, share: lead / byChance };
 }
 
 /** Classes that have each other's names: where one is likeliest, `classOf` is surely another, and so on in a ring. */
@@ -68,32 +80,42 @@ function swappedClasses(sample: Sample, classOf: (one: Sample[number]) => number
     const own = counts.get(one.top) ?? counts.set(one.top, new Map()).get(one.top)!;
     own.set(classOf(one), (own.get(classOf(one)) ?? 0) + 1);
   }
-  const moves = new Map<number, number>();
+  const moves = new Map<number, { to: number; gain: number }>();
   for (const [top, own] of counts) {
-    const [other, rows] = [...own].reduce((a, b) => (b[1] > a[1] ? b : a));
+    const [to, rows] = [...own].reduce((a, b) => (b[1] > a[1] ? b : a));
     const agreeing = own.get(top) ?? 0;
-    if (other !== undefined && rows - agreeing > SURELY * Math.sqrt(rows + agreeing)) moves.set(top, other);
+    const isSure = rows > 1.5 * agreeing && rows - agreeing > SURELY * Math.sqrt(rows + agreeing);
+    if (to !== undefined && isSure) moves.set(top, { to, gain: rows - agreeing });
   }
-  return [...moves].filter(([, to]) => moves.has(to));
+  const isInRing = (start: number) => {
+    let at = moves.get(start)?.to;
+    for (let steps = 0; at !== undefined && at !== start && steps < moves.size; steps++) at = moves.get(at)?.to;
+    return at === start;
+  };
+  const ring = [...moves].filter(([from]) => isInRing(from));
+  return ring.reduce((rows, [, { gain }]) => rows + gain, 0) > MUCH * sample.length
+    ? ring.map(([from, { to }]) => [from, to])
+    : [];
 }
 
-function doubtScores(reading: Reading, sample: Sample, shares: Float64Array, lead: number): Doubt | undefined {
+function doubtScores(reading: Reading, sample: Sample, shares: Float64Array, lead: Lead): Doubt | undefined {
   const { classes, roles, predicted } = reading;
   const option = roles.logits === undefined ? 'probabilities' : 'logits';
   const question = { option, candidates: [roles[option]!] };
   const remedy = `Check which column is which class, or name the classes in order with ${mention('classes')}.`;
+  const isWorse = lead.errors < -SURELY && lead.share < -MUCH;
   const predictedClass = predicted?.classes.levels.map(nameFinder(classes));
   const ofPredicted = predicted
     ? swappedClasses(sample, ({ row }) => predictedClass![predicted.classes.codes[row]])
     : [];
-  const swaps = ofPredicted.length > 0 || lead < -SURELY ? ofPredicted : swappedClasses(sample, ({ label }) => label);
+  const swaps = ofPredicted.length > 0 || isWorse ? ofPredicted : swappedClasses(sample, ({ label }) => label);
   if (swaps.length > 0) {
     const witness = ofPredicted.length > 0 ? predicted!.column : roles.label!;
     const [from, to] = swaps[0].map((k) => quoted(classes[k]));
     const text = `The scores seem to be under the wrong classes: where ${from} is likeliest, ${quoted(witness)} is mostly ${to}. ${remedy}`;
     return { code: 'swapped-classes', text, question };
   }
-  if (lead < -SURELY) {
+  if (isWorse) {
     const text = `As read, the model is surely worse than chance: it gives the true labels less probability than shuffled ones. ${remedy}`;
     return { code: 'worse-than-chance', text, question };
   }
@@ -141,7 +163,7 @@ export function checkReading(reading: Reading, given: Predictions['roles']): Fin
   if (!doubt) {
     const text =
       'These rows do not show that the model beats chance. Check that the scores belong to these rows and classes.';
-    return lead < 1.645 ? [warning('weak-model', text)] : [];
+    return lead.errors < 1.645 ? [warning('weak-model', text)] : [];
   }
   const { code, text, question } = doubt;
   const option = question.option as 'label' | 'probabilities' | 'logits';

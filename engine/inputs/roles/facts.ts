@@ -18,8 +18,6 @@ import { profileOf } from './kinds.js';
 import { findRowColumns, type OwnColumns, type RowColumns, useOf, WEIGHT } from './row-roles.js';
 import { remember, type Rows, sharedColumns } from './rows.js';
 
-export { groupCandidates } from './row-roles.js';
-
 export interface ResolvedFacts extends RowFacts {
   roles: RowRoles;
   /** Every column that has a role so far, but for the groups: what features and other groups may not be. */
