@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../core/problem.js';
-import { filesOf, rootOf } from '../tables/parts.js';
+import { filesOf, isPartName, rootOf } from '../tables/parts.js';
 import { isWithin, realPath } from './project.js';
 
 type Chunk = string | Uint8Array;
@@ -25,13 +25,24 @@ export const writeFault = ({ code = '', message }: NodeJS.ErrnoException): strin
 
 const find = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
 
+/** A table that is saved into a folder of parts would be read as more rows of it. */
+async function refuseNewPart(path: string, inputs: readonly string[]): Promise<void> {
+  const target = join(realPath(resolve(dirname(path))), basename(path));
+  for (const input of inputs) {
+    if (!(await find(input))?.isDirectory() || !isWithin(realPath(input), target)) continue;
+    if (!isPartName(relative(realPath(input), target).replaceAll(sep, '/'))) continue;
+    const found = `${path} would become a part of the input ${basename(input)}, so it was not saved`;
+    throw new InputError('overwrites-input', `${found}. Choose another folder.`);
+  }
+}
+
 /** Refuses a path that cannot be written, or that is one of `inputs` under any name. */
 export async function checkTarget(path: string, inputs: readonly string[]): Promise<void> {
   if (!(await find(dirname(path)))?.isDirectory()) {
     throw new InputError('no-folder', `Cannot save ${path}: there is no folder ${dirname(path)}. Create it first.`);
   }
   const target = await find(path);
-  if (!target) return;
+  if (!target) return refuseNewPart(path, inputs);
   if (!target.isFile()) {
     throw new InputError('not-a-file', `Cannot save ${path}: it is not a file. Choose another name.`);
   }

@@ -45,7 +45,8 @@ const BINARY_FORMATS: Format[] = [
 const ON_ONE_THREAD = /^(934e|4152|ffff|504b)/;
 const PICKLE = /^800[2-5]/;
 const OLD_OR_LOCKED_WORKBOOK = /^d0cf11e0/;
-const JSON_LINES_NAME = /\.(jsonl|ndjson)(\.gz)?$/i;
+/** Spark calls its parts .json, and one of them may be a single line. */
+const JSON_LINES_NAME = /(\.jsonl|\.ndjson|(^|\/)part-\d+-[^/]*\.json)(\.gz)?$/i;
 const JSON_START = /^\s*(\{\s*["}]|\[\s*[[{\]])/;
 
 async function bytesReader(source: Bytes, settings: ReadSettings): Promise<Reader> {

@@ -39,6 +39,10 @@ function refuseMixed(path: string, names: string[]): void {
   );
 }
 
+/** Whether a file at this path within a folder counts as one of its parts. */
+export const isPartName = (name: string): boolean =>
+  !HIDDEN.test(name) && !OWN_FILE.test(name) && TABLE_ENDING.test(name);
+
 /** In the order in which they are read, or undefined if the path is one file or is missing. */
 export async function partsOf(path: string): Promise<Part[] | undefined> {
   const root = rootOf(path);
@@ -53,9 +57,7 @@ export async function partsOf(path: string): Promise<Part[] | undefined> {
   const { glob } = await import('tinyglobby');
   const pattern = relative(root, path).replaceAll(sep, '/');
   const found = await glob(pattern || '**', { cwd: root, expandDirectories: false });
-  const names = found.filter(
-    (name) => !HIDDEN.test(name) && !OWN_FILE.test(name) && (pattern || TABLE_ENDING.test(name)),
-  );
+  const names = found.filter(pattern ? (name) => !HIDDEN.test(name) && !OWN_FILE.test(name) : isPartName);
   if (names.length === 0) throw new InputError('no-file', `There is no table in ${path}. Check its name and folder.`);
   if (!pattern) refuseMixed(path, names);
 

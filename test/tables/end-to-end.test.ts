@@ -25,7 +25,7 @@ it('reruns inferred roles to the same report', async () => {
 
 it('splits the test rows of a file that marks only train and test', async () => {
   const rows = Array.from({ length: 300 }, (_, row) => `${row < 200 ? 'train' : 'test'},${row % 2},${row / 300}\n`);
-  const report = await analyse('audit', csv(`split,y,p\n${rows.join('')}`), options);
+  const report = await analyse('audit', csv(`split,y,p\n${rows.join('')}`), { ...options, folds: 1 });
   expect(codesOf(report)).toEqual(expect.arrayContaining(['training-rows', 'random-split']));
   expect(rowOf(report, 'groups', { method: 'marginal' }).n).toBe(40);
 });

@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
+import { checkTarget } from '../../engine/runtime/write.js';
 import { hashInput, inputVersion } from '../../engine/tables/parts.js';
 import { analyse, scratch } from '../support/run.js';
 import { fixture, opened, problemOf, textsOf } from './read.js';
@@ -92,4 +93,32 @@ it('does not follow a link out of the folder', async () => {
   const folder = folderOf({ 'a.csv': 'y\n1\n', '../other.csv': 'y\n2\n' });
   symlinkSync(path.join(folder, '../other.csv'), path.join(folder, 'b.csv'));
   expect((await problemOf(opened(folder))).code).toBe('outside-part');
+});
+
+it('saves no table into a folder that was read, and no file over a part', async () => {
+  const folder = folderOf({ 'a.csv': 'y\n1\n' });
+  for (const name of ['a.csv', 'sets.csv']) {
+    expect((await problemOf(checkTarget(path.join(folder, name), [folder]))).code).toBe('overwrites-input');
+  }
+  await expect(checkTarget(path.join(folder, 'a.fairset.json'), [folder])).resolves.toBeUndefined();
+  await expect(checkTarget(path.join(folder, '../sets.csv'), [folder])).resolves.toBeUndefined();
+});
+
+// Written by Spark itself: see fixtures/tables/make_spark.py.
+it.each(['parquet', 'json'])("reads Spark's %s, with its vectors, long decimals and partitions", async (kind) => {
+  const vectors = JSON.parse(readFileSync(fixture('spark/vectors.json'), 'utf8'));
+  const { id, sex, seen } = await textsOf(fixture(`spark/${kind}`));
+  const rows = id.map((text) => Number(BigInt(text) - 10n ** 19n));
+  expect(rows.toSorted((a, b) => a - b)).toEqual([...Array(12).keys()]);
+  expect(sex).toEqual(rows.map((row) => ['f', 'm/x', ''][row % 3]));
+  expect(seen[0]).toBe(kind === 'json' ? '2024-03-09T01:30:00.123Z' : '2024-03-09T01:30:00.123456Z');
+  for (const list of ['features', 'probability']) {
+    const { matrix } = await (await opened(fixture(`spark/${kind}`))).read({ list });
+    expect([...matrix!.values]).toEqual(rows.flatMap((row) => vectors[list][row]));
+  }
+});
+
+it("reads a part of Spark's JSON that has a single row", async () => {
+  const folder = folderOf({ 'part-00000-a.json': '{"y":1}\n{"y":2}\n', 'part-00001-a.json': '{"y":3}\n' });
+  expect(await textsOf(folder)).toEqual({ y: ['1', '2', '3'] });
 });

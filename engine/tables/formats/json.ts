@@ -16,12 +16,12 @@ interface Run {
   columns: Map<string, ArrayLike<unknown>>;
 }
 
-const NEEDS_QUOTES = /NaN|Infinity|[:,[]\s*-?\d{16,}\s*[,}\]]/;
-const TOKEN = /"[^"\\]*(?:\\[^]?[^"\\]*)*"?|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+const NEEDS_QUOTES = /NaN|Infinity|[:,[]\s*-?\d{16,}(\.0+)?\s*[,}\]]/;
+const TOKEN = /"[^"\\]*(?:\\[^]?[^"\\]*)*"?|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?:\.0+)?(?![\d.eE])/g;
 
 /** Python writes NaN and Infinity bare, which JSON does not allow. Long integers, which would be rounded, become text. */
 function parseJson(text: string): unknown {
-  const quote = (token: string) => (token[0] === '"' ? token : token === 'NaN' ? 'null' : `"${token}"`);
+  const quote = (token: string) => (token[0] === '"' ? token : token === 'NaN' ? 'null' : `"${token.split('.')[0]}"`);
   return JSON.parse(NEEDS_QUOTES.test(text) ? text.replace(TOKEN, quote) : text);
 }
 
