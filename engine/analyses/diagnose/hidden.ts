@@ -12,17 +12,12 @@ import { worstSlab } from '../../conformal/diagnostics/worst-slab.js';
 import { encodeFeatures, learnCoding } from '../../conformal/features.js';
 import { mean, pick, positionsByCode, range } from '../../stats/arrays.js';
 import { summarise, type Summary } from '../../stats/summary.js';
-import { readFeatures } from '../../inputs/features.js';
-import { columnKey } from '../../tables/names.js';
 import { isIdentifier } from '../../inputs/roles/kinds.js';
-import type { Examined } from './subjects.js';
+import { type Examined, readSearchFeatures } from './subjects.js';
 
 /** With fewer independent test rows, neither search could tell anything from noise. */
 export const SEARCH_ROWS = 200;
 const SLAB_ENTRIES = 5;
-/** Columns worked out from the label would predict every miss. */
-const FROM_THE_LABEL =
-  /^((abs(olute)?|sq(uared)?|rel(ative)?|pred(iction)?)?(resid(ual)?|err(or)?|loss)|(is)?(miss(ed)?|hit|covered|wrong)|in(set|interval)|(non)?conformity(score)?|(true|label)(prob|rank)|label(name|idx|index|code))$/;
 
 /** The features of the test rows, in the forms that the searches need. */
 export interface Space {
@@ -49,13 +44,6 @@ export interface Hidden {
   tenths: { places: Int32Array; predicted: number; summary: Summary }[];
   worstServed: Described;
   slab: Described & { share: number; entries: { name: string; weight: number }[] };
-}
-
-export function readSearchFeatures({ table, taken }: Examined['read'], given: string[] | undefined) {
-  return readFeatures(table, given, [
-    ...taken,
-    ...table.columns.filter((column) => FROM_THE_LABEL.test(columnKey(column))),
-  ]);
 }
 
 /** No space if there are too few rows, or no feature varies. */

@@ -9,11 +9,13 @@ import { guardOf } from '../../conformal/methods/guarded.js';
 import { METHODS } from '../../conformal/methods/index.js';
 import { pick, range } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
+import { readFeatures } from '../../inputs/features.js';
 import type { ReadIntervals } from '../../inputs/read-intervals.js';
 import type { ReadPredictions } from '../../inputs/read-predictions.js';
 import { readSets } from '../../inputs/read-sets.js';
 import type { RowFacts, RowRoles } from '../../inputs/predictions.js';
 import type { Rows } from '../../inputs/roles/rows.js';
+import { columnKey } from '../../tables/names.js';
 import type { Inputs } from '../../tables/table.js';
 import { intervalsOf, type MethodCases, setsOf, writtenSets } from '../cases.js';
 import { judge, type Judged, type Tested } from '../shared/advice/standing.js';
@@ -23,7 +25,6 @@ import { shapeFindings } from '../shared/threshold-findings.js';
 import { chooseIntervalFolds, chooseMethods, leadingMethod, prepareIntervals } from '../shared/prepare-intervals.js';
 import { scoreSets } from '../shared/prepare-sets.js';
 import type { DiagnoseOptions } from './options.js';
-import { readSearchFeatures } from './hidden.js';
 
 export interface Subject extends MethodCases {
   guarantee: string;
@@ -43,6 +44,17 @@ export interface Examined {
   subjects: Subject[];
   options: Record<string, unknown>;
   findings: Finding[];
+}
+
+/** Columns worked out from the label would predict every miss. */
+const FROM_THE_LABEL =
+  /^((abs(olute)?|sq(uared)?|rel(ative)?|pred(iction)?)?(resid(ual)?|err(or)?|loss)|(is)?(miss(ed)?|hit|covered|wrong)|in(set|interval)|(non)?conformity(score)?|(true|label)(prob|rank)|label(name|idx|index|code))$/;
+
+export function readSearchFeatures({ table, taken }: Examined['read'], given: string[] | undefined) {
+  return readFeatures(table, given, [
+    ...taken,
+    ...table.columns.filter((column) => FROM_THE_LABEL.test(columnKey(column))),
+  ]);
 }
 
 function methodsOf<Name extends string>(known: Record<Name, unknown>, kind: string, file: string, given?: string[]) {
