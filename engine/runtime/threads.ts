@@ -64,15 +64,12 @@ export function threadsOf(
     try {
       for (let piece; (piece = Atomics.add(next, 0, 1)) < pieces;) {
         onProgress?.(piece / pieces);
-        const started = performance.now();
+        const [started, used] = [performance.now(), process.cpuUsage()];
         results.set(piece, work(piece));
+        // The clock overstates the work on a busy machine, and processor time while the compiler runs beside it.
+        const took = Math.min(performance.now() - started, process.cpuUsage(used).user / 1000);
         const left = pieces - piece - 1;
-        const wanted = Math.min(
-          count - 1,
-          MOST_THREADS - 1,
-          left - 1,
-          Math.floor(((performance.now() - started) * left) / worth),
-        );
+        const wanted = Math.min(count - 1, MOST_THREADS - 1, left - 1, Math.floor((took * left) / worth));
         // The first piece is slow while its code is compiled, and so tells little of the others.
         if (piece > 0 && helpers.length === 0 && wanted > 0) startHelpers(wanted);
       }
