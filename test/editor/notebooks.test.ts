@@ -78,10 +78,7 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await button('Cancel').click();
     await editor.closeAll();
     await editor.runCommand('Workspaces: Manage Workspace Trust');
-    await editor.page
-      .locator('.workspace-trust-editor')
-      .getByRole('button', { name: /^Trust/ })
-      .click();
+    await editor.page.locator('.workspace-trust-editor').getByRole('button', { name: 'Trust', exact: true }).click();
     await editor.page.getByText('You trust this folder').first().waitFor();
     // Trust starts the extensions again, and only a reload says when that is over.
     await editor.reload();
