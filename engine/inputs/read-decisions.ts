@@ -19,7 +19,8 @@ import { DECISION, findDecision, LABEL, profileOf } from './roles/kinds.js';
 import { asClasses, labelsIn, matchLabels } from './roles/labels.js';
 import { customaryPositive } from './roles/lone-score.js';
 import { openRows, type Rows } from './roles/rows.js';
-import { scoreLikeColumns } from './roles/score-columns.js';
+import { findScores, scoreLikeColumns } from './roles/score-columns.js';
+import { readScores, scoreRequest } from './roles/scores.js';
 
 export interface DecisionRoles extends PredictionRoles {
   /** "" means that the decisions are made from the probabilities. */
@@ -119,6 +120,32 @@ async function readWithoutScores(
   };
 }
 
+/** With no truth to name the classes, a lone score is that of being selected. */
+async function readScoresAlone(
+  inputs: Inputs,
+  table: Rows,
+  given: DecisionRoles,
+): Promise<Omit<ReadDecisions, 'decisions'>> {
+  const free = table.columns.filter((column) => !given.group?.includes(column));
+  const labels = () => Promise.resolve(given.classes ?? []);
+  const scores = await findScores({ table, free, firstLabels: given.classes ?? [], labels }, given);
+  const own = { ...scoreRequest(table, scores), taken: scoreLikeColumns(table) };
+  const facts = await readRowFacts(table, given, own, { weight: true });
+  const names = given.classes ?? (scores.kind === 'single' ? ['not selected', 'selected'] : undefined);
+  const { classes, probabilities, findings, roles } = await readScores(
+    inputs,
+    table,
+    scores,
+    { ...given, given: names, labels },
+    '',
+  );
+  return {
+    ...{ ...facts, table, classes, probabilities },
+    findings: [...facts.findings, ...findings],
+    roles: { ...facts.roles, label: '', [scores.option]: scores.value, ...roles },
+  };
+}
+
 /** A column of scores that are only 0 and 1 holds decisions. */
 async function scoresAsDecisions(table: Rows, { probabilities }: DecisionRoles): Promise<string | undefined> {
   if (!probabilities || !profileOf(table, probabilities).numbers.every((value) => value === 0 || value === 1))
@@ -127,24 +154,30 @@ async function scoresAsDecisions(table: Rows, { probabilities }: DecisionRoles):
   return levels.every((level) => /^[01]$/.test(canonical(level))) ? probabilities : undefined;
 }
 
-/** With `inferred`, a column named like the model's own choice holds the decisions, though there are probabilities too. */
-export async function readDecisions(inputs: Inputs, given: DecisionRoles, inferred: boolean): Promise<ReadDecisions> {
+/** `hasThreshold` says that the decisions are to be made from the scores, so no column of them is inferred and no truth is needed. */
+export async function readDecisions(
+  inputs: Inputs,
+  given: DecisionRoles,
+  hasThreshold: boolean,
+): Promise<ReadDecisions> {
   const table = await openRows(inputs, given);
   const flags = await scoresAsDecisions(table, given);
   const named = given.decision ? givenColumn(table, 'decision', given.decision) : flags;
   const saysScores = flags === undefined && (given.probabilities ?? given.logits) !== undefined;
   const lack = saysScores ? null : await lacking(table, ['probabilities'], { ...given, probabilities: undefined });
   const hasScores = lack === null && flags === undefined;
-  const alone =
-    hasScores || given.decision !== undefined
-      ? named
-      : (named ?? findDecision(table, [given.label, ...(given.group ?? [])]));
-  if (!hasScores && alone === undefined) {
+  const groups = given.group ?? [];
+  const lacksTruth = findColumn(table, LABEL, given.label, [named, ...groups]) === undefined;
+  const isUnlabelled = lacksTruth && named === undefined && hasThreshold;
+  const infers = !hasScores && !isUnlabelled && given.decision === undefined;
+  const alone = named ?? (infers ? findDecision(table, [given.label, ...groups]) : undefined);
+  if (!hasScores && !isUnlabelled && alone === undefined) {
     throw lack?.question?.option === 'label' ? new InputError(lack.code, lack.message, lack) : askFor(table, DECISION);
   }
   const scored = hasScores ? await readPredictions(inputs, given, named ? [named] : [], { weight: true }) : undefined;
-  const read = scored ?? (await readWithoutScores(table, given, alone!));
-  const decision = alone ?? (inferred && given.decision === undefined ? scored?.predicted : undefined);
+  const read =
+    scored ?? (await (isUnlabelled ? readScoresAlone(inputs, table, given) : readWithoutScores(table, given, alone!)));
+  const decision = alone ?? (!hasThreshold && given.decision === undefined ? scored?.predicted : undefined);
   const positive = positiveOf(read, given.positive);
   return {
     ...read,

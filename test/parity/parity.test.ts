@@ -80,6 +80,15 @@ describe('where the decisions come from', () => {
     },
   );
 
+  it('needs no truth for a threshold on a score, and reruns', async () => {
+    const columns = { sex, points: prob.map((p) => 1000 * p) };
+    const report = await parity(columns, { probabilities: 'points', outOf: 1000, threshold: 0.8 });
+    expect(figure(report, 'f', 'selectionRate').value).toBe(0.2);
+    expect(await parity(columns, report.options)).toEqual(report);
+    expect((await parity({ sex, prob }, { threshold: 0.8 })).tables).toEqual(report.tables);
+    expect((await refusal(parity({ sex, prob }))).question.option).toBe('label');
+  });
+
   it('leaves out training rows, and uses all the others', async () => {
     const split = times(rows, (row) => ['train', 'cal', 'test', 'test'][(row >> 1) % 4]);
     expect(figure(await parity({ sex, y, prob, split }), 'f', 'n')).toBe(75);

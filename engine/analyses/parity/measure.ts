@@ -89,7 +89,7 @@ function outcomesOf(
       happened,
       isPositive,
       selected,
-      correct: flags(length, (row) => selected[row] === isPositive![row]),
+      correct: isPositive && flags(length, (row) => selected[row] === isPositive[row]),
     };
   }
   const selected = positive === undefined ? undefined : flags(length, (row) => decisions[row] === positive);
@@ -125,8 +125,8 @@ function measuresOf(outcomes: Outcomes, grouping: Grouping, settings: ParitySett
 }
 
 /** How many measures these outcomes give, since every gap's interval allows for them all. */
-const countMeasures = ({ selected, isPositive, correct, chances }: Outcomes) =>
-  [selected, isPositive, isPositive, isPositive, correct, chances && isPositive, chances].filter(Boolean).length;
+const countMeasures = ({ selected, isPositive, correct, chances, happened }: Outcomes) =>
+  [selected, isPositive, isPositive, isPositive, correct, chances && isPositive, happened].filter(Boolean).length;
 
 function reliabilityOf({ chances, happened }: Outcomes, grouping: Grouping): Parity['reliability'] {
   if (!chances || !happened) return undefined;

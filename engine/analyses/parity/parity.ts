@@ -18,7 +18,7 @@ export default defineAnalysis({
   ],
   options: parityOptions,
   async run(inputs, options) {
-    const read = await readDecisions(inputs, options, options.threshold === undefined);
+    const read = await readDecisions(inputs, options, options.threshold !== undefined);
     const parity = measureParity(read, options);
     return {
       ...answered(parityAnswer(parity)),

@@ -114,7 +114,11 @@ export function parityAnswer(parity: Parity): Answer {
       read.groups.levels.length < 2
         ? `Name the groups with ${mention('group')}.`
         : `Collect more rows, merge groups, or lower ${mention('minGroup')}.`;
-    return { headline: 'There are no two groups large enough to compare.', evidence: figures, action };
+    return {
+      headline: `There are no ${read.groups.levels.length < 2 ? 'groups' : 'two groups large enough'} to compare.`,
+      evidence: figures,
+      action,
+    };
   }
   const by = listOf(read.roles.group ?? []);
   const real = compared.filter(({ gap }) => isReal(gap?.gap));
