@@ -86,6 +86,11 @@ describe('on intervals', () => {
     expect(alarmsOf(await analyse('monitor', unequal, { perGroup: true }))).toEqual({ '(all)': 0, a: 0, b: 0, c: 0 });
   });
 
+  it('takes blank columns of sets and counts for none, as the rerun of an older report gives them', async () => {
+    const blank = await analyse('monitor', csv(drifting.slice(0, 600)), { sets: '', count: '', weight: '' });
+    expect(blank.tables.methods.columns.size.title).toBe('Width');
+  });
+
   it('puts rows in time order', async () => {
     const reversed = await analyse('monitor', csv(drifting.toReversed()));
     expect(reversed.tables.windows).toEqual((await analyse('monitor', csv(drifting))).tables.windows);

@@ -11,6 +11,8 @@ const columnsOf = (rows: any[]) => ({
   name: 'rows',
   columns: new Map(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])),
 });
+const without = (column: string) => (row: object) =>
+  Object.fromEntries(Object.entries(row).filter(([name]) => name !== column));
 const isAlarmed = (report: any) => codesOf(report).some((code) => code === 'alarm' || code === 'size-drift');
 
 async function alarmRate(runs: number, run: (seed: number) => Promise<any>) {
@@ -40,7 +42,7 @@ function cases(rows: number, seed: number, change: (row: any, i: number) => void
 
 const folder = scratch();
 async function audited(seed: number, options = {}) {
-  const rows = cases(3000, 1000 + seed).map(({ day: _, ...row }) => row);
+  const rows = cases(3000, 1000 + seed).map(without('day'));
   const report = path.join(folder, `${seed}.fairset.json`);
   writeFileSync(report, reportToJson(await analyse('audit', columnsOf(rows), { methods: ['marginal'], ...options })));
   return report;
@@ -121,7 +123,7 @@ describe('with a report', async () => {
       3,
       (row, i) => i > 3000 && row.group === 'hard' && (row.logits = row.logits.map((x) => x / 2)),
     );
-    for (const unlabelled of [rows.map((row) => ({ ...row, label: '' })), rows.map(({ label: _, ...row }) => row)]) {
+    for (const unlabelled of [rows.map((row) => ({ ...row, label: '' })), rows.map(without('label'))]) {
       const report = await watch(unlabelled);
       expect(report.answer.headline).toMatch(/^Set sizes have drifted for .*group = hard/);
       expect(rowOf(report, 'sizeAlarms', { group: 'easy' }).alarms).toBe(0);

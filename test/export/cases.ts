@@ -90,7 +90,8 @@ const lone = simulated.map((row) => ({
 const { normal } = generator(3);
 const forecasts = simulated.map((row) => {
   const [prediction, sigma] = [normal(), 0.5 + row.group / 3];
-  const { label: _, ...known } = facts(row);
+  const known: any = facts(row);
+  delete known.label;
   const [lower, upper] = row.row % 50 === 0 ? [1, -1] : [-1, 1];
   return {
     ...known,

@@ -137,7 +137,7 @@ async function givenSets(inputs: Inputs, given: DiagnoseOptions & { sets: string
   );
   return {
     ...{ kind: 'sets', read, test, tested, classes: { codes: labels, levels: read.classes } },
-    subjects: [{ name: 'given', guarantee, judged, ...counts, membersAt: writtenSets(table, read.roles.sets!, test) }],
+    subjects: [{ name: 'given', guarantee, judged, ...counts, membersAt: writtenSets(table, read.roles.sets, test) }],
     options: { ...withoutScoring(given), ...read.roles, methods: undefined },
     findings: read.findings.filter(({ code }) => code !== 'random-split'),
   };

@@ -3,7 +3,7 @@ import { type Categorical, NO_LABEL } from '../../core/columns.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
-import { listOf, quoted, targetOf } from '../../core/words.js';
+import { listOf, quoted } from '../../core/words.js';
 import { apply } from '../../conformal/apply/apply.js';
 import type { Calibration } from '../../conformal/apply/calibration.js';
 import { type Baseline, rowsIn } from '../../conformal/monitor/windows.js';
@@ -21,7 +21,7 @@ import { openRows, type Rows } from '../../inputs/roles/rows.js';
 import { nameFinder } from '../../tables/names.js';
 import { readNumbers } from '../../tables/numbers.js';
 import type { RunInputs } from '../analysis.js';
-import { calibrationOf, methodNamed, methodNames, rolesOf } from '../shared/calibration.js';
+import { calibrationOf, methodNames, rolesOf } from '../shared/calibration.js';
 import { groupRoles, readIntervalRows, readSetRows } from '../shared/new-rows.js';
 import { withOptionalGroup } from '../shared/optional-group.js';
 import { chooseMethod } from '../shared/prediction.js';
@@ -139,7 +139,7 @@ function reportBaselines(
   const total = rowsOf('groups').reduce((rows, { n }) => rows + Number(n), 0) || report.inputs[0].rows;
   const family = (table: string, key: string, names: string[], column: string): Baselines['each'] => {
     const rows = rowsOf(table);
-    const find = nameFinder(rows.map((row) => String(row[key])));
+    const find = nameFinder(rows.map((row) => row[key] as string));
     return names.map((name) => rows[find(name) ?? -1]).map((row) => reported(row, column, Number(row?.n)));
   };
   const byGroup = (column: string) => ({
@@ -236,7 +236,7 @@ export async function shippedLog(inputs: RunInputs, asked: MonitorOptions): Prom
   );
   const findings: Finding[] = [...served.findings, ...(grouped?.findings ?? [start]), ...timeline.findings];
   const { report, sets, count, where, calibrateUntil, seed, minGroup } = given;
-  const promise = audit && methodNamed(audit.calibration.kind, audit.method).guarantee(targetOf(alpha));
+  const promise = audit?.report.guarantees?.find(({ method }) => method === audit.method)?.text ?? '';
   return {
     ...{ alpha, groups, classes, units, weights, counts, timeOf },
     kind: audit?.calibration.kind ?? 'sets',

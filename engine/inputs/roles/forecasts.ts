@@ -67,7 +67,7 @@ export function findForecasts(table: Table, given: IntervalRoles): Required<Fore
 
 /** Whether the table holds predicted numbers, and not class probabilities. A role that was given settles it. */
 export function holdsForecasts(table: Table, given: IntervalRoles & PredictionRoles & { sets?: string }): boolean {
-  if ((given.probabilities ?? given.logits ?? given.classes ?? given.sets) !== undefined) return false;
+  if ((given.probabilities ?? given.logits ?? given.classes) !== undefined || given.sets) return false;
   if (given.prediction || given.lower || given.upper) return true;
   const found = findAll(table, given);
   const main = found.prediction || found.lower;

@@ -3,20 +3,20 @@ import { InputError } from '../../core/problem.js';
 import { quoted } from '../../core/words.js';
 
 export interface Dialect {
-  name(identifier: string): string;
-  text(value: string): string;
+  name: (identifier: string) => string;
+  text: (value: string) => string;
   /** A finite double that is exactly this one. */
-  number(value: number): string;
+  number: (value: number) => string;
   types: { double: string; text: string };
   /** The whole row of the table `source` as one value, and that value as columns again. */
   pack: string;
   unpack: string;
   /** Eight hexadecimal digits, as a number. */
-  fromHex(digits: string): string;
+  fromHex: (digits: string) => string;
   /** Counted from 1. */
-  entry(list: string, place: number): string;
-  length(list: string): string;
-  replaceAll(text: string, pattern: string, by: string): string;
+  entry: (list: string, place: number) => string;
+  length: (list: string) => string;
+  replaceAll: (text: string, pattern: string, by: string) => string;
   /** The first group of a pattern, in a replacement. */
   firstGroup: string;
   /** Ends a step, to keep the planner from writing its columns out again wherever they are used. */

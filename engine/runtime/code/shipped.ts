@@ -58,7 +58,10 @@ export function ship({ report, name = 'the report' }: Outcome & { name?: string 
   const calibration = { ...whole, methods: { [method]: rule }, ...(!usesGroup(rule) && { groups: [] }) };
   if (calibration.kind === 'sets') calibration.scoreCells ??= releasedCells(calibration, report);
 
-  const { guarantee, unseenGroup } = methodNamed(whole.kind, method);
+  const named = methodNamed(whole.kind, method);
+  // The report's own words have what the calibration lacks, such as the guard.
+  const promise =
+    report.guarantees?.find((own) => own.method === method)?.text ?? named.guarantee(targetOf(whole.alpha));
   const [input] = report.inputs;
   const score = whole.kind === 'sets' ? `, with the ${whole.score.name} score` : '';
   const endless = whole.kind === 'sets' ? 'every label' : 'an infinite interval';
@@ -67,11 +70,11 @@ export function ship({ report, name = 'the report' }: Outcome & { name?: string 
   const about = [
     `${MAKER} ${version} from ${basename(name)}, an audit of ${input?.path ? basename(input.path) : 'data in memory'} (SHA-256 ${input?.sha256.slice(0, 16)}).`,
     `Method: ${method}${score}, at alpha = ${whole.alpha}.`,
-    `Promise: ${guarantee(targetOf(whole.alpha))} New rows must be like the calibration rows, and from the same model.`,
+    `Promise: ${promise} New rows must be like the calibration rows, and from the same model.`,
     ...warnings.map(({ text }) => `Warning: ${text}`),
     usesGroup(rule) &&
       columns &&
-      `It needs each row's group, by ${columns}. A group that calibration did not see gets ${unseenGroup ?? endless}.`,
+      `It needs each row's group, by ${columns}. A group that calibration did not see gets ${named.unseenGroup ?? endless}.`,
   ];
   const needsKey = takesDraw(whole, method);
   return { calibration, method, rule, needsKey, warnings, about: about.filter((line): line is string => !!line) };
