@@ -21,3 +21,10 @@ export const targetOf = (alpha: number): string => `${Number((100 * (1 - alpha))
 
 /** A p-value or q-value in a sentence, with its sign. */
 export const chanceText = (p: number): string => (p < 0.001 ? '< 0.001' : `= ${Number(p.toPrecision(2))}`);
+
+/** Chinese and Japanese have no spaces, so each of their characters is a word. */
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
+
+export const wordsOf = (text: string): string[] => text.normalize().toLowerCase().match(WORD) ?? [];
+

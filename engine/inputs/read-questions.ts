@@ -1,8 +1,7 @@
 // Multiple-choice questions, with their options and right answers as question sets write them.
 import { InputError } from '../core/problem.js';
-import { count, plural, quoted } from '../core/words.js';
-import { isDirection } from '../decisions/pairing/space.js';
-import { wordsOf } from '../decisions/pairing/tf-idf.js';
+import { count, plural, quoted, wordsOf } from '../core/words.js';
+import { isDirection } from '../stats/vectors.js';
 import { textOf } from '../tables/cells.js';
 import { addFault, noFaults, refuseFaults } from '../tables/faults.js';
 import { columnKey, shown, spellingKey } from '../tables/names.js';

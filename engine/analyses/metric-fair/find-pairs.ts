@@ -2,12 +2,13 @@
 import { InputError } from '../../core/problem.js';
 import { denseSpace } from '../../decisions/pairing/dense-space.js';
 import { componentsOf, disjointPairs, nearestPairs, type Pair } from '../../decisions/pairing/pairs.js';
-import { distanceOf, isDirection, type Space } from '../../decisions/pairing/space.js';
+import { distanceOf, type Space } from '../../decisions/pairing/space.js';
 import { tfIdfSpace } from '../../decisions/pairing/tf-idf.js';
 import type { Question } from '../../inputs/read-questions.js';
 import type { Embed } from '../../models/embeddings.js';
 import { positionsByCode } from '../../stats/arrays.js';
 import { seededRandom, shuffle } from '../../stats/random.js';
+import { isDirection } from '../../stats/vectors.js';
 import type { MetricFairOptions } from './options.js';
 
 /** Questions that share calls only with each other, in any arm. */

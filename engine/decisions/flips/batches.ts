@@ -143,6 +143,6 @@ export function seemBatched(all: { answers: Answers; kind: Kind }[], random: Ran
   if (blocks.length === 0) return false;
   const freedom = sum(blocks.map(([residuals]) => residuals.length - 1));
   const inflation = sum(blocks.map((cases) => (cases[0].length - 1) * inflationOf(cases))) / freedom;
-  const level = Math.max(0.02, Math.min(0.25, 2.5 / freedom));
-  return fTail(inflation, freedom, 1e6) <= level || patternChance(blocks, random) <= level / 2;
+  const level = Math.max(0.01, 0.25 * Math.min(1, 10 / freedom) ** 1.5);
+  return fTail(inflation, freedom, 1e6) <= level || patternChance(blocks, random) <= Math.max(0.01, level / 2);
 }

@@ -2,7 +2,7 @@
 import { sum } from '../../stats/arrays.js';
 import { sampledTest } from '../../stats/chance-test.js';
 import { type Random, shuffle } from '../../stats/random.js';
-import { dot } from '../pairing/space.js';
+import { dot } from '../../stats/vectors.js';
 
 const MOST_ENUMERATED = 9;
 

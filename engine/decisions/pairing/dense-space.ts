@@ -1,6 +1,7 @@
 // Embeddings. The sweep over all pairs only screens them, so it works on rounded vectors: whole numbers small enough
 // that two products fit in one double, which halves the multiplications.
-import { dot, type Space } from './space.js';
+import { dot } from '../../stats/vectors.js';
+import type { Space } from './space.js';
 
 /** The length of a rounded vector. A product of two stays below half of `SHIFT`. */
 const SCALE = 5600;

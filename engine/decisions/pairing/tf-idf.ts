@@ -1,11 +1,6 @@
 // TF-IDF vectors with smoothed weights, count × (1 + ln((1 + N) / (1 + df))), searched through an inverted index.
+import { wordsOf } from '../../core/words.js';
 import type { Space } from './space.js';
-
-/** Chinese and Japanese have no spaces, so each of their characters is a word. */
-const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
-
-export const wordsOf = (text: string): string[] => text.normalize().toLowerCase().match(WORD) ?? [];
 
 /** Lists of (id, weight), one after another: list i runs from `starts[i]` to `starts[i + 1]`, in order of id. */
 interface Lists {
