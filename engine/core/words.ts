@@ -27,4 +27,3 @@ const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
 
 export const wordsOf = (text: string): string[] => text.normalize().toLowerCase().match(WORD) ?? [];
-

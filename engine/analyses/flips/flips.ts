@@ -16,8 +16,8 @@ async function reportFlips(inputs: Inputs, options: FlipsOptions, context: Conte
   const log = await readFlipLog(table, options);
   const ranges = await readRanges(options.ranges ? await inputs.named('ranges', options.ranges) : table, table, log);
   const measures = measureLog(log, ranges, options, context);
-  const { floors, ...others } = floorTables(measures, measureAgreement(measures, log.models.levels, options.seed));
-  const tables = { floors, ...comparisonTables(measures.comparisons), ...others, ...conditionTables(measures) };
+  const reruns = floorTables(measures, measureAgreement(measures, log.models.levels, options.seed));
+  const tables = { ...comparisonTables(measures.comparisons), ...reruns, ...conditionTables(measures) };
   const conditions = log.conditions.levels;
   return {
     ...answered(flipsAnswer(log, measures)),

@@ -6,7 +6,6 @@ import { DECISION_NEEDS, readDecisionLog } from '../../inputs/logs/decision-log.
 import { answered, type Result } from '../../report/report.js';
 import type { Inputs } from '../../tables/table.js';
 import { type Context, defineAnalysis } from '../analysis.js';
-import { group } from '../options.js';
 import { impactAnswer } from './answer.js';
 import { impactFindings } from './findings.js';
 import { type ImpactOptions, options } from './options.js';

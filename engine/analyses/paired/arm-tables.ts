@@ -1,7 +1,6 @@
 // Each arm by itself, and whether pairing makes the answers better.
 import { collectBy } from '../../core/collect.js';
 import type { Answers } from '../../core/decision-logs.js';
-import type { Gap } from '../../core/estimate.js';
 import { NO_ANSWERS, withoutMissing } from '../../decisions/flips/answers.js';
 import { Contrast } from '../../decisions/flips/contrast.js';
 import { againstReruns, clusteredGain, clusteredMean } from '../../decisions/paired.js';

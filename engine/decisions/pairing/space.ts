@@ -12,4 +12,3 @@ export interface Space {
 
 /** From 0 to 1. Unlike 1 − cosine it is a metric. Rounding in the cosine would leave copies a hair apart. */
 export const distanceOf = (cosine: number): number => (cosine > 1 - 1e-12 ? 0 : Math.sqrt(Math.min(2, 1 - cosine) / 2));
-

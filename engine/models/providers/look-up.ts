@@ -48,7 +48,7 @@ const request = ({ fetch, headers }: Client, url: string, body?: object) =>
 
 /** Undefined if the server has no such answer. */
 async function lookUp<Shape extends z.ZodType>(client: Client, shape: Shape, path: string, body?: object) {
-  const answer = await request(client, endpoint(client.url.replace(/\/v1$/, ''), path), body)
+  const answer: unknown = await request(client, endpoint(client.url.replace(/\/v1$/, ''), path), body)
     .then((response) => response.json())
     .catch(() => undefined);
   return shape.safeParse(answer).data;
