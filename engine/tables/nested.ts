@@ -24,9 +24,11 @@ export const isStruct = (value: unknown): value is Struct =>
 
 export function isTooDeep(value: unknown, room = limitOf('depth')): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return (
-    room === 0 || (Array.isArray(value) ? value : Object.values(value)).some((inner) => isTooDeep(inner, room - 1))
-  );
+  if (room === 0) return true;
+  if (Array.isArray(value)) return value.some((inner) => isTooDeep(inner, room - 1));
+  // Every row of JSON comes this way, so no list of its values is made.
+  for (const key in value) if (isTooDeep((value as Struct)[key], room - 1)) return true;
+  return false;
 }
 
 const NESTED_TEXT = /^\s*(\{|\(\d+, ?\[|\[\s*[[{(])/;
