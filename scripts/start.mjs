@@ -9,7 +9,7 @@ const cli = join('dist', 'cli.js');
 
 if (!existsSync(cli)) node(join('scripts', 'build.mjs'));
 mkdirSync('.fairset', { recursive: true });
-node(cli, 'audit', 'samples/wages.csv', '--group', 'parttime', '--out', join('.fairset', 'wages.html'));
+node(cli, 'audit', 'samples/insurance.csv', '--group', 'ethnicity', '--out', join('.fairset', 'audit.html'));
 console.log(`Open it in a browser to see the charts. It needs no network.
 
 To audit a file of your own:  npx fairset audit FILE
