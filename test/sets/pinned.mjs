@@ -29,10 +29,13 @@ const RUNS = {
   'defer-groups': 'defer samples/insurance.csv --group gender --budget 0.12 --within group --score aps',
 };
 
+/** Only the first release's, which recorded no `release`. */
 export const savedReports = () =>
-  ['test/fixtures/reports/format-1', 'test/fixtures/pinned'].flatMap((folder) =>
-    readdirSync(join(root, folder)).flatMap((name) => (name.endsWith('.fairset.json') ? [`${folder}/${name}`] : [])),
-  );
+  ['test/fixtures/reports/format-1', 'test/fixtures/pinned']
+    .flatMap((folder) =>
+      readdirSync(join(root, folder)).flatMap((name) => (name.endsWith('.fairset.json') ? [`${folder}/${name}`] : [])),
+    )
+    .filter((path) => !readJson(path).release);
 
 export const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 

@@ -174,12 +174,13 @@ export function calibrationOf(report: Pick<Report, 'calibration' | 'options'>): 
       'This report holds no calibration to predict from. Use one saved by audit, from probabilities, or by intervals.',
     );
   }
-  let stored = report.calibration as { version?: unknown } | null;
-  if (typeof stored?.version === 'number' && stored.version > CALIBRATION_VERSION) {
-    const found = `The report's calibration is of version ${stored.version}, which is newer than this release reads.`;
+  let stored: unknown = report.calibration;
+  const version = z.object({ version: z.unknown() }).safeParse(stored).data?.version;
+  if (typeof version === 'number' && version > CALIBRATION_VERSION) {
+    const found = `The report's calibration is of version ${version}, which is newer than this release reads.`;
     throw new InputError('newer-report', `${found} Update Fairset to use it.`);
   }
-  if (stored?.version === undefined) {
+  if (version === undefined) {
     const { error } = firstVersion.safeParse(report);
     if (error) throw damaged(error, []);
     stored = standAlone(stored as Fits, report.options);
