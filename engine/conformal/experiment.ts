@@ -174,7 +174,8 @@ export abstract class Experiment<
       const recount = recounts.get(fits[k]);
       const measured = measure(counts, this.grouping, this.settings, recount);
       const matchedOn = this.methods[fits[k].name].sizesMatchedOn?.(fits[k].training);
-      if (matchedOn) measured.sizeGap = matchedGap(measured.sizeByGroup, matchedOn, this.settings);
+      if (matchedOn && new Set(recount?.pools).size > 1)
+        measured.sizeGap = matchedGap(measured.sizeByGroup, matchedOn, this.settings);
       return { ...fits[k], counts, recount, ...measured };
     });
   }

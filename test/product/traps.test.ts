@@ -80,7 +80,7 @@ it('says so in the verdict when sizes are equal and a group is badly covered', a
   );
   const report = await analyse('audit', source, { group: 'site_id' });
   expect(report.verdict).toMatch(
-    /^Standard \(marginal\) sets cover site_id = 2 only \d\d% .*not distinguishable from noise.* coverage gap .* chance gives up to/,
+    /^Standard \(marginal\) sets cover site_id = 2 only \d\d% .* coverage gap .* chance gives up to.*not distinguishable from noise/,
   );
   expect(report.recommendation.text).toMatch(/^Use mondrian sets: [^.]* may be unlawful/);
   expect(codesOf(report)).toContain('under-covered-group');

@@ -47,7 +47,7 @@ function overview(
     : dots(methods, { title: 'Set size by method', value: 'size', ...byMethod });
   const worstClass = dots(classCoverage, {
     title: 'The worst class of each method',
-    note: 'How often the sets hold the true label, for the class that they miss most.',
+    note: 'The coverage of the class that the sets miss most.',
     value: 'worst',
     axis: 'Coverage of the worst class',
     target: ownTarget(classes.columns.coverage),

@@ -3,7 +3,6 @@ import type { SetSizes } from '../../conformal/apply/count.js';
 import type { Estimate } from '../../core/estimate.js';
 import { listOf } from '../../core/words.js';
 import { besideLuck, luckByCode } from '../../conformal/luck.js';
-import type { Measurement } from '../../conformal/measure.js';
 import { sizeEstimate } from '../../stats/by-group.js';
 import { positionsByCode, sum } from '../../stats/arrays.js';
 import { massOf, rateEstimate, summariseByGroup, wilson } from '../../stats/summary.js';

@@ -1,7 +1,6 @@
 import { isReal } from '../../core/estimate.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { percent, targetOf } from '../../core/words.js';
-import { rowsBehind } from '../../conformal/threshold.js';
 import { applyIntervals } from '../../conformal/apply/apply.js';
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import { summarise } from '../../stats/summary.js';

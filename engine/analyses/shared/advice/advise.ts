@@ -153,7 +153,7 @@ function whySizesDiffer([a, b]: number[], lead: Judged, byGroup: Judged, setting
   );
   const most = level.pair[0] === a ? high : high - 2 * value;
   if (most >= now.gap.value / 2 || !isReal(coverage?.gap) || coverage!.pair[0] !== 0) return undefined;
-  return `At equal coverage most of it goes, so the model is only miscalibrated between these groups: calibrate its probabilities by group.`;
+  return `At equal coverage ${groupName(setting, a)} and ${groupName(setting, b)} differ much less, so between them the model is only miscalibrated: calibrate it by group.`;
 }
 
 function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, byGroup }: Options, setting: Setting) {
@@ -165,7 +165,7 @@ function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, 
   }
   const gapOf = ({ sizeGap }: Judged) => sizeGap?.gap.value ?? Infinity;
   const gap = describeGap(method.sizeGap!.gap, 'labels');
-  if (method.sizeGap!.gap.high < SLIGHT * meanSize(method)) return `A slight size gap of ${gap} stays.`;
+  if (method.sizeGap!.gap.high < SLIGHT * meanSize(method)) return `They have a slight size gap, of ${gap}.`;
   const [closer] = methods
     .filter(
       (other) =>
@@ -179,8 +179,12 @@ function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, 
   const price =
     closer && costByGroup(closer, method, setting) + (fault?.part ? `; and it ${faultText(fault, aim, setting)}` : '');
   return sentences(
-    method === lead ? 'The size gap stays.' : `A size gap of ${gap} stays.`,
-    closer ? `With ${closer.name} it would close, but ${price}.` : 'No method here that promises coverage closes it.',
+    method === lead
+      ? 'The size gap stays.'
+      : `${isReal(lead.sizeGap?.gap) ? 'The size gap becomes' : 'They open a size gap of'} ${gap}.`,
+    closer
+      ? `With ${closer.name} it would close, but ${price}.`
+      : 'No method here that promises coverage surely closes it.',
     why(method.sizeGap!.pair),
   );
 }

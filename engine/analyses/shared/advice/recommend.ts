@@ -29,7 +29,7 @@ export function redrawer<Some extends Experiment>(experiment: Some, testedIn: (a
     splits ??= Array.from({ length }, (_, seed) => experiment.redo({ ...settings, seed }));
     // A method that compares every row with every other is too slow to repeat.
     const once = () => judgeIn(experiment, name, testedIn(experiment));
-    const isSlow = length > 0 && experiment.methods[name].ruleFor;
+    const isSlow = length > 0 && experiment.methods[name].ruleFor !== undefined;
     if (!judged.has(name))
       judged.set(
         name,

@@ -138,7 +138,7 @@ function outlierLine([{ group, pair, gap }, ...others]: Outlier[], { sizeByGroup
           3,
         )}.`
       : '';
-  return `With ${plural(sizeByGroup[group].rows, 'test row')}, ${groupName(setting, group)} is too small for the gap, but lies far outside it: ${own} against ${usual} for ${groupName(setting, nearest)}, a difference of ${describeGap(gap, setting.words.unit)}.${also}`;
+  return `With ${plural(sizeByGroup[group].rows, 'test row')}, ${groupName(setting, group)} is too small for the gap, but lies far outside the others: ${own} against ${usual} for ${groupName(setting, nearest)}, a difference of ${describeGap(gap, setting.words.unit)}.${also}`;
 }
 
 function shortLine(parts: Standing[], of: Standing[], setting: Setting): string {
@@ -199,9 +199,12 @@ export function verdictOn(lead: Judged, setting: Setting, besides: Besides = {})
     groups,
     repeats && groups && `A group is short ${holds(lead, repeats, 'hasShortGroup').note}.`,
   );
-  const lines = (
-    lead.isShort ? [coverage, sizes, outlying] : [sizes, outlying, coverage, classes, cells, drift]
-  ).filter((line) => line !== undefined);
+  // What the headline says comes first.
+  const first = shortOnes(lead.classes).some((part) => looksLeftBehind(part, setting.alpha)) ? classes : undefined;
+  const ordered = lead.isShort
+    ? [coverage, sizes, outlying]
+    : [first, groups && coverage, outlying, sizes, coverage, classes, cells, drift];
+  const lines = [...new Set(ordered)].filter((line) => line !== undefined);
   // Where room is short, coverage that is as it should be goes unsaid.
   const evidence = lines.length > 4 && !groups ? lines.filter((line) => line !== coverage) : lines;
   const found = (code: string, text: string | false | undefined, remedy = '') =>
