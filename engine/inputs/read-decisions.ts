@@ -174,7 +174,10 @@ export async function readDecisions(
   if (!hasScores && !isUnlabelled && alone === undefined) {
     throw lack?.question?.option === 'label' ? new InputError(lack.code, lack.message, lack) : askFor(table, DECISION);
   }
-  const scored = hasScores ? await readPredictions(inputs, given, named ? [named] : [], { weight: true }) : undefined;
+  const scored =
+    hasScores && !isUnlabelled
+      ? await readPredictions(inputs, given, named ? [named] : [], { weight: true })
+      : undefined;
   const read =
     scored ?? (await (isUnlabelled ? readScoresAlone(inputs, table, given) : readWithoutScores(table, given, alone!)));
   const decision = alone ?? (!hasThreshold && given.decision === undefined ? scored?.predicted : undefined);

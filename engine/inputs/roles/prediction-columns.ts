@@ -21,7 +21,8 @@ export interface PredictionColumns {
 /** Whether a lone score is never under a half, as the winner's of two classes is not. */
 export function isWinning(table: Rows, scores: Scores): boolean {
   if (scores.kind !== 'single' || scores.option === 'logits' || table.sample.length < 20) return false;
-  const { numbers } = profileOf(table, scores.column);
+  // A bad cell is refused later by its line, and must not change the reading.
+  const numbers = profileOf(table, scores.column).numbers.filter(Number.isFinite);
   return numbers.every((value) => value >= 0.5 && value <= 1) || numbers.every((value) => value >= 50 && value <= 100);
 }
 
