@@ -28,6 +28,7 @@ const SETTINGS = {
   'workbench.hover.delay': 3_600_000,
   // A webview takes the focus as it loads, which would close a list that has been opened since.
   'workbench.quickOpen.closeOnFocusLost': false,
+  'workbench.editor.useModal': 'off',
   'workbench.reduceMotion': 'on',
   'window.dialogStyle': 'custom',
   'git.openRepositoryInParentFolders': 'never',
@@ -149,7 +150,15 @@ function workbench(page) {
         async () => (await input.isVisible()) && offered.test(await input.inputValue()),
         `a dialog at ${offered}`,
       );
-      await settled();
+      // The dialog rewrites its path when a folder has been listed, so a name is typed only after that.
+      await row('..').waitFor();
+      const folderOf = (file) => file.slice(0, file.lastIndexOf('/') + 1);
+      if (typed && folderOf(typed) !== folderOf(await input.inputValue())) {
+        const listed = () => page.locator('.quick-input-list').textContent();
+        const before = await listed();
+        await input.fill(folderOf(typed));
+        await until(async () => (await listed()) !== before, `the files of ${folderOf(typed)}`);
+      }
       if (typed) await input.fill(typed);
       await settled();
       await input.press('Enter');
