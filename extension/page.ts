@@ -100,7 +100,8 @@ export class Page {
   }
 
   #sendProgressSoon(): void {
-    this.#progressDue ??= setTimeout(() => {
+    if (this.#progressDue) return;
+    this.#progressDue = setTimeout(() => {
       this.#progressDue = undefined;
       const { progress } = this.#state;
       if (progress) this.#link.notify('update', { progress });

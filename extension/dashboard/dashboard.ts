@@ -186,7 +186,9 @@ export class Dashboard {
   /** A click changes which rows are listed, and keeps how they are shown. */
   #queryFor({ method, ...keys }: Row): CaseQuery {
     const { against, sort } = this.#caseQuery ?? {};
-    const where = Object.fromEntries(Object.entries(keys).map(([key, name]) => [key, String(name as string)]));
+    const where = Object.fromEntries(
+      Object.entries(keys).map(([key, name]) => [key, typeof name === 'string' ? name : JSON.stringify(name)]),
+    );
     return {
       method: (method ?? this.#shown?.outcome.report.recommendation?.method ?? undefined) as string,
       where,

@@ -6,6 +6,7 @@ import {
   folded,
   heading,
   lines,
+  nameOf,
   type Sections,
   selector,
   sideBySide,
@@ -80,7 +81,7 @@ function byLane(
 ): Sections {
   const [key] = alarms.keys;
   const tested = alarms.rows.filter((row) => row.windows).sort((a, b) => Number(!!b.alarms) - Number(!!a.alarms));
-  const names = tested.map((row) => String(row[key]));
+  const names = tested.map((row) => nameOf(row[key]));
   const sections = (name: string) => draw(where(windows, { [key]: name }), tested[names.indexOf(name)]);
   return [
     ...(names.length > 1 ? [selector(alarms.columns[key].title, names, sections)] : names.flatMap(sections)),

@@ -56,7 +56,7 @@ function colourScale(
 }
 
 export function heatmap(table: ReportTable, options: HeatmapOptions): Chart {
-  const { x, y, value, centre, blocks } = options;
+  const { x, y, value, blocks } = options;
   const column = table.columns[value];
   // A sparse table may come to a number only after a larger one.
   const numberOf = (row: Row) => (/^\d+(\D|$)/.test(nameOf(row[x])) ? parseInt(nameOf(row[x])) : NaN);
