@@ -16,7 +16,7 @@ const JUDGEMENTS = /^(p|q|\w+[PQ]|realGaps)$/;
 
 /** What a difference between releases is: a figure that disagrees, a judgement that was revised, or an addition. */
 function acrossReleases({ before, after }: Pair, { name, column, isNew }: PairedColumn) {
-  if (isNew) return 'added';
+  if (isNew || (before === undefined && column.unit === 'name')) return 'added';
   if (before === undefined || after === undefined) return 'differs';
   if (column.unit === 'name' || JUDGEMENTS.test(name)) return 'revised';
   const valueOf = (cell: Cell) => (isMeasured(cell) ? cell.value : cell);
@@ -115,11 +115,7 @@ export function agreement(name: string, saved: Report, rerun: Report): Verificat
       ? `The figures differ: the input is unchanged, but a rerun disagrees on ${plural(differs.length, 'figure')}.`
       : `The report differs from a rerun in its ${listOf(parts, 8)}, though not in its figures.`;
   const cause = sameRelease ? 'It was edited.' : `${maker}, so it may have been edited, or that release may differ.`;
-  const reworked =
-    revised.length > 0
-      ? `, and this one revises ${plural(revised.length, 'interval or judgement', 'intervals or judgements')}`
-      : '';
-  const agreed = sameRelease ? found : `${found} ${maker}${reworked}.`;
+  const agreed = sameRelease ? found : `${found} ${maker}.`;
   return review('verify', {
     title: title(name),
     status: agrees ? 'agrees' : 'differs',
@@ -130,7 +126,7 @@ export function agreement(name: string, saved: Report, rerun: Report): Verificat
     ],
     tables: {
       ...(!agrees && { figures: differencesTable('Figures that differ', differs) }),
-      ...(revised.length > 0 && { revised: differencesTable('What this release revises', revised) }),
+      ...(revised.length > 0 && { revised: { ...differencesTable('What this release revises', revised), detail: true } }),
     },
   });
 }

@@ -1,7 +1,8 @@
 // Several reports as one Markdown document, in the order in which a model card's reader asks.
+import type { Finding } from '../core/finding.js';
 import { listOf, plural, quoted } from '../core/words.js';
 import { column, rowsColumn } from './columns.js';
-import { formatCell } from './format.js';
+import { formatCell, formatRate } from './format.js';
 import { answerToMarkdown, blocks, bullets, foldedBlock, literal, provenance, tableToMarkdown } from './markdown.js';
 import { answerOf, estimateOf, own, type Report, type ReportTable, type Row } from './report.js';
 import { isReview, keyText, textColumn } from './review.js';
@@ -21,6 +22,45 @@ export interface CardPart {
 function forMethod(table: ReportTable, method?: string): ReportTable {
   if (method === undefined || !table.keys.includes('method')) return table;
   return { ...table, rows: table.rows.filter((row) => row.method === method) };
+}
+
+/** An audit's answer describes the plainest sets, to show why it recommends what it does. The card may be of others. */
+function isOfOthers({ report: { guarantees = [] }, method }: CardPart): boolean {
+  const methods = guarantees.map((one) => one.method);
+  return method !== undefined && method !== (methods.includes('marginal') ? 'marginal' : methods[0]);
+}
+
+/** Such as "uninsured where ethnicity = Black". */
+function rowName(row: Row, { options }: Report): string {
+  const group = 'group' in row ? [`${[options.group].flat().join(' × ')} = ${keyText(row.group)}`] : [];
+  return [...('class' in row ? [keyText(row.class)] : []), ...group].join(' where ');
+}
+
+function summaryLine(part: CardPart): string {
+  const { report, method } = part;
+  const table = own(report.tables, 'methods');
+  const row = table && forMethod(table, method).rows.at(0);
+  if (!isOfOthers(part) || !row) return answerOf(report).headline;
+  const figures = ['coverage', 'worstClassCoverage', 'sizeGap', 'widthGap'].filter((name) => estimateOf(row[name]));
+  const said = figures.map((name) => `${table.columns[name].title.toLowerCase()} ${formatCell(row[name], table.columns[name])}`);
+  return `With the method ${method}: ${listOf(said)}.`;
+}
+
+/** The report's warnings that hold for the card's method. */
+function warningsOf(part: CardPart): string[] {
+  const { report, method } = part;
+  const others = (report.guarantees ?? []).map((one) => one.method).filter((name) => method !== undefined && name !== method);
+  const isForOthers = ({ code, text }: Finding) =>
+    others.some((name) => text.startsWith(`${name}:`)) || (isOfOthers(part) && /^(under-cover|outlying)/.test(code));
+  const short = ['groups', 'classes', 'cells'].flatMap((name) => {
+    const table = isOfOthers(part) ? own(report.tables, name) : undefined;
+    const rows = table ? forMethod(table, method).rows.filter((row) => row.shortfall) : [];
+    return rows.map((row) => `${rowName(row, report)} at ${formatRate(row.coverage)}`);
+  });
+  return [
+    ...(short.length > 0 ? [`With the method ${method}, coverage is surely short of its target for ${listOf(short, 10)}.`] : []),
+    ...report.findings.filter((finding) => finding.level !== 'info' && !isForOthers(finding)).map(({ text }) => text),
+  ];
 }
 
 function dataSection(parts: CardPart[]): string {
@@ -58,7 +98,8 @@ function methodLines({ report: { guarantees = [], recommendation }, method }: Ca
 }
 
 /** In each table, the row that is most surely covered least, and the group that most surely gets the largest sets. */
-function worstServed({ report: { tables, options }, method }: CardPart): ReportTable {
+function worstServed({ report, method }: CardPart): ReportTable {
+  const { tables } = report;
   const looks = [
     ['groups', 'coverage', 'The group covered least'],
     ['classes', 'coverage', 'The class covered least'],
@@ -73,13 +114,10 @@ function worstServed({ report: { tables, options }, method }: CardPart): ReportT
     const measured = table ? table.rows.filter((row) => estimateOf(row[figure])) : [];
     if (!table || measured.length < 2) return [];
     const row = measured.reduce((a, b) => (badness(b) > badness(a) ? b : a));
-    const named = table.keys
-      .filter((key) => key !== 'method')
-      .map((key) => (key === 'group' ? `${[options.group].flat().join(', ')} = ` : '') + keyText(row[key]));
     return [
       {
         who,
-        named: named.join(', '),
+        named: rowName(row, report),
         n: row.n ?? null,
         figure: `${table.columns[figure].title} ${formatCell(row[figure], table.columns[figure])}`,
       },
@@ -97,13 +135,14 @@ function worstServed({ report: { tables, options }, method }: CardPart): ReportT
 function resultSection(part: CardPart): string {
   const { report, subject, question, method, figures } = part;
   const main = Object.values(report.tables).find(({ rows, detail }) => rows.length > 0 && !detail);
-  const worst = worstServed(part);
+  const [worst, answer] = [worstServed(part), answerToMarkdown(answerOf(report))];
   return blocks(
     `### ${literal(question ?? subject)}`,
     question && `*${literal(subject)}.*`,
-    answerToMarkdown(answerOf(report)),
+    !isOfOthers(part) && answer,
     main && tableToMarkdown(forMethod(main, method)),
     worst.rows.length > 0 && tableToMarkdown(worst),
+    isOfOthers(part) && `#### How the method was chosen\n\n${answer}`,
     ...figures,
   );
 }
@@ -122,26 +161,18 @@ export function modelCard(parts: CardPart[]): string {
     const lines = methodLines(part);
     return lines.length > 0 ? [`${literal(part.subject)}:\n\n${bullets(lines)}`] : [];
   });
-  const warnings = analyses.flatMap(({ report, method }) => {
-    const others = (report.guarantees ?? [])
-      .map((one) => one.method)
-      .filter((name) => method !== undefined && name !== method);
-    return report.findings.filter(
-      ({ level, text }) => level !== 'info' && !others.some((name) => text.startsWith(`${name}:`)),
-    );
-  });
   const section = (title: string, ...body: string[]) =>
     body.join('').trim() === '' ? [] : [`## ${title}`, ...body.map((text) => text.trimEnd())];
   return blocks(
     '# How the model treats groups',
-    bullets(parts.map(({ report }) => literal(answerOf(report).headline))),
+    bullets(parts.map((part) => literal(summaryLine(part)))),
     ...section('The data', dataSection(analyses)),
     ...section('The method and its promise', ...methods),
     ...section('Who is served worse', ...analyses.map(resultSection)),
     ...section('Checks', ...reviews.map(resultSection)),
     ...section(
       'Limits',
-      [...new Set(warnings.map(({ text }) => text)), ...LIMITS].map((text) => `- ${literal(text)}`).join('\n'),
+      [...new Set(analyses.flatMap(warningsOf)), ...LIMITS].map((text) => `- ${literal(text)}`).join('\n'),
     ),
     ...analyses.map(({ report }) =>
       foldedBlock(

@@ -107,12 +107,15 @@ export function diffAnswer(
   const elsewhere = having(others, 'worse').length;
   const rest =
     elsewhere > 0 ? ` Elsewhere, ${count(elsewhere)} ${elsewhere > 1 ? 'figures are' : 'figure is'} worse.` : '';
+  // What is worse for the leading method too, or only moved, would take a line and say little.
+  const told = new Set(having(leading, 'worse').map(({ figure }) => figure.name));
+  const alsoWorse = having(others, 'worse').filter(({ figure }) => !told.has(figure.name));
   const lines = [
     ...linesFor(having(leading, 'worse')),
     ...linesFor(having(leading, 'better')).slice(0, 1),
-    ...linesFor(having(others, 'worse')).slice(0, having(leading, 'worse').length > 0 ? 1 : 2),
+    ...linesFor(alsoWorse).slice(0, 2),
     ...linesFor(having(others, 'better')).slice(0, 1),
-    ...linesFor(having(found, 'changed')).slice(0, 1),
+    ...(found.at(0)?.outcome === 'changed' ? linesFor(found) : []),
     setup,
   ];
   return { headline: opening[0].toUpperCase() + opening.slice(1) + rest, evidence: lines.slice(0, MOST_LINES) };

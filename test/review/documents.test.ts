@@ -91,6 +91,15 @@ describe('a model card', () => {
     expect(images.filter((image) => !existsSync(path.join(cwd, image)))).toEqual([]);
   });
 
+  it('gives the figures and limits of the method in use, not of the one that the audit advises against', async () => {
+    const file = path.join(scratch(), 'r.fairset.json');
+    writeFileSync(file, reportToJson(await analyse('audit', sample('insurance.csv'), { group: 'ethnicity' })));
+    const { text } = exported([file, '--card'], 'card.md');
+    expect(text.split('## The data')[0]).toMatch(/With the method guarded: coverage 95\.\d%.*worst class 77\.9%/);
+    expect(text.split('## Limits')[1]).toMatch(/guarded, coverage is surely short of its target for uninsured at 77\.9%/);
+    expect(text.split('## Limits')[1]).not.toContain('49.6%');
+  });
+
   it('is one page as HTML, in which names stay text', async () => {
     const [header, ...rows] = readFileSync(sample('review/v2.csv'), 'utf8').trim().split('\n');
     const named = rows.map(

@@ -181,6 +181,7 @@ describe('a drafted policy', () => {
     );
     const policy = parsePolicy(policyToJson(draftPolicy(before, 'marginal')), 'p');
     expect(new Set(policy.rules.map(({ unit }) => unit))).toEqual(new Set(['labels', 'fraction']));
+    expect(new Set(policy.rules.map(({ table }) => table))).toEqual(new Set(['methods', 'groups', 'classes', 'cells']));
     const [was, is] = [before, after].map((report) => checkReview('r', report, applyPolicy(report, policy, 'p')));
     expect([was.status, is.status]).toEqual(['pass', 'fail']);
     expect(is.verdict).toContain('650_to_849');

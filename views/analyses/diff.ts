@@ -6,6 +6,8 @@ const MOST_CHARTS = 2;
 const MOST_ROWS = 24;
 const UNREMARKABLE = new Set(['within noise', 'same']);
 
+const measureOf = ({ title }: ReportTable) => title.slice(title.lastIndexOf(': ') + 2);
+
 function beforeAndAfter(figure: ReportTable) {
   const { keys, columns, rows, title } = figure;
   if (columns.after.unit === 'name') return undefined;
@@ -20,7 +22,7 @@ function beforeAndAfter(figure: ReportTable) {
     columns: { ...columns, row: { ...columns.outcome, title: 'Row' } },
     rows: labelled,
   };
-  return dots(drawn, { title, by: 'row', value: ['before', 'after'], axis: title.slice(title.lastIndexOf(': ') + 2) });
+  return dots(drawn, { title, by: 'row', value: ['before', 'after'], axis: measureOf(figure) });
 }
 
 const has = ({ rows }: ReportTable, wanted: string) => rows.some(({ outcome }) => outcome === wanted);
@@ -28,7 +30,10 @@ const has = ({ rows }: ReportTable, wanted: string) => rows.some(({ outcome }) =
 const view: View = ({ tables: { setup, moved, summary, ...figures } }) => {
   const all = Object.values(figures);
   const gravestFirst = ['worse', 'better', 'within noise'].flatMap((outcome) => all.filter((one) => has(one, outcome)));
-  const main = [...new Set(gravestFirst)].filter(({ rows }) => rows.length <= MOST_ROWS).slice(0, MOST_CHARTS);
+  const main = gravestFirst
+    .filter(({ rows }) => rows.length <= MOST_ROWS)
+    .filter((one, i, kept) => kept.findIndex((other) => measureOf(other) === measureOf(one)) === i)
+    .slice(0, MOST_CHARTS);
   const choices = Object.entries(figures).map(([value, { title }]) => ({ value, label: title }));
   const oneFigure = (name: string) => [
     table(figures[name]),

@@ -116,7 +116,7 @@ export function comparer(
   const isJudged = ({ n, of }: Figure) => of === 'all' || n >= settings.minGroup;
   const fewest = Math.min(...figures.filter(isJudged).map(({ n }) => n));
   const subsamples = subsample(experiments, sets[0].name, fewest, tell);
-  const whole = sets.map(({ counts }) => setMeans(counts, first));
+  const whole = sets.map(({ counts }) => setMeans(counts, first.data, first.test.index));
   const large = [...sets[0].coverageByGroup.keys()].filter((g) => sets[0].coverageByGroup[g].n >= settings.minGroup);
 
   function figureOf({ measure, of, code }: Figure, { coverage, size }: SetMeans): number {

@@ -2,14 +2,14 @@
 // calibration rows, is found by calibrating and testing every model again on the same random parts of the cases
 // (Politis and Romano 1994, "Large sample confidence regions based on subsamples", Annals of Statistics 22).
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { Part } from '../../core/columns.js';
 import type { Estimate } from '../../core/estimate.js';
-import { mean } from '../../stats/arrays.js';
+import { mean, pick, sum } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
+import { streamKey, uniformAt } from '../../stats/random.js';
 import { type Grouping, summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
 import type { MethodName } from '../methods/index.js';
-import { dealRows } from '../split.js';
-import { SetExperiment } from './experiment.js';
+import { foldSplits } from '../split.js';
+import type { Classified, SetExperiment } from './experiment.js';
 
 /** Whether each test row's likeliest label is right, and its log loss. As in scikit-learn, a probability of 0 counts as the machine's epsilon. */
 export function modelValues({ data: { probabilities }, test, testLabels }: SetExperiment) {
@@ -25,25 +25,37 @@ export function modelValues({ data: { probabilities }, test, testLabels }: SetEx
   return { accuracy, logLoss };
 }
 
+type Counts = Record<'covered' | 'sizes', ArrayLike<number>>;
+
 /** The means of one model's sets on some rows. Classes are numbered as the first model numbers them. */
 export interface SetMeans {
   coverage: { all: number; byGroup: number[]; byClass: number[] };
   size: { all: number; byGroup: number[] };
 }
 
-export function setMeans(
-  { covered, sizes }: Record<'covered' | 'sizes', ArrayLike<number>>,
-  first: SetExperiment,
-): SetMeans {
-  // People change no mean, and are slow to count.
-  const grouping = { ...first.grouping, units: undefined };
+export function setMeans({ covered, sizes }: Counts, data: Classified, rows: Int32Array): SetMeans {
+  const groups = { codes: pick(data.groups, rows), count: data.groupCount, weights: data.weights && pick(data.weights, rows) };
+  const classes = { ...groups, codes: pick(data.labels, rows), count: data.probabilities.columns };
   const by = (values: ArrayLike<number>, codes: Grouping) => summariseByGroup(values, codes).map((one) => one.mean);
-  const of = (values: ArrayLike<number>) => ({ all: summarise(values, grouping).mean, byGroup: by(values, grouping) });
-  const classes = { ...grouping, codes: first.testLabels, count: first.data.probabilities.columns };
+  const of = (values: ArrayLike<number>) => ({ all: summarise(values, groups).mean, byGroup: by(values, groups) });
   return { coverage: { ...of(covered), byClass: by(covered, classes) }, size: of(sizes) };
 }
 
-/** A part holds half the cases, or fewer of very many, but never too few of the smallest group or class to be judged. */
+function joined(pieces: ArrayLike<number>[]): Int32Array {
+  const all = new Int32Array(sum(pieces.map(({ length }) => length)));
+  let start = 0;
+  for (const piece of pieces) all.set(piece, (start += piece.length) - piece.length);
+  return all;
+}
+
+/** Each person, or row, is kept with the chance `share`. */
+function someOf(rows: Int32Array, share: number, seed: number, units?: Int32Array): Int32Array {
+  const [key, kept] = [streamKey(seed, 'part'), [] as number[]];
+  for (let i = 0; i < rows.length; i++) if (uniformAt(key, units ? units[rows[i]] : rows[i]) < share) kept.push(rows[i]);
+  return Int32Array.from(kept);
+}
+
+/** A part holds about half the cases, or fewer of very many, but never too few of the smallest group or class to be judged. */
 const PART_ROWS = 4000;
 const FEWEST_IN_A_PART = 30;
 /** The draws take about so many rows in all. */
@@ -71,12 +83,14 @@ export function subsample(
   const draws = Array.from({ length }, (_, draw) => {
     tell(draw / length);
     const seed = settings.seed + 1 + draw;
-    const parts = new Uint8Array(data.groups.length).fill(Part.unused);
-    for (const row of dealRows(test.index, [share, 1 - share], -seed, data.units)[0]) parts[row] = Part.test;
-    const redone = models.map(
-      (model) => new SetExperiment({ ...model.data, parts }, { ...model.settings, seed, folds: FOLDS }),
-    );
-    return redone.map((model) => setMeans(model.count([model.fit(method)])[0], redone[0]));
+    const splits = foldSplits(someOf(test.index, share, seed, data.units), FOLDS, seed, data.units);
+    const rows = joined(splits.map((split) => split.test));
+    return models.map((model) => {
+      const folds = splits.map((split) => model.redo({ ...model.settings, seed }, split));
+      const counts = folds.map((fold) => fold.count([fold.fit(method)])[0]);
+      const [covered, sizes] = [joined(counts.map((one) => one.covered)), joined(counts.map((one) => one.sizes))];
+      return setMeans({ covered, sizes }, data, rows);
+    });
   });
   return { draws, scale: share / (1 - share) };
 }

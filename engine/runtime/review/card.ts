@@ -59,14 +59,14 @@ export async function markdownCard(
   return card;
 }
 
-const STYLE = `body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff; overflow-wrap: break-word }
+const STYLE = `body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff; overflow-wrap: break-word }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #d1d9e0 }
 h3 { margin: 2rem 0 0 }
 h3 + p { margin-top: 0; color: #59636e }
 blockquote { margin: 1rem 0; padding: 0 1rem; border-left: 4px solid #0969da }
 table { display: block; overflow-x: auto; margin: 1rem 0; border-collapse: collapse; font-size: 14px }
 th, td { padding: 0.3rem 0.6rem; border-bottom: 1px solid #d1d9e0; vertical-align: top }
-sub { display: block; vertical-align: baseline; color: #59636e; white-space: nowrap }
+sub { display: block; vertical-align: baseline; color: #59636e }
 figure { margin: 1rem 0 }
 figure, tr { break-inside: avoid }
 svg { max-width: 100%; height: auto }`;
