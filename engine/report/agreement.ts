@@ -126,7 +126,9 @@ export function agreement(name: string, saved: Report, rerun: Report): Verificat
     ],
     tables: {
       ...(!agrees && { figures: differencesTable('Figures that differ', differs) }),
-      ...(revised.length > 0 && { revised: { ...differencesTable('What this release revises', revised), detail: true } }),
+      ...(revised.length > 0 && {
+        revised: { ...differencesTable('What this release revises', revised), detail: true },
+      }),
     },
   });
 }

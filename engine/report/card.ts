@@ -42,14 +42,18 @@ function summaryLine(part: CardPart): string {
   const row = table && forMethod(table, method).rows.at(0);
   if (!isOfOthers(part) || !row) return answerOf(report).headline;
   const figures = ['coverage', 'worstClassCoverage', 'sizeGap', 'widthGap'].filter((name) => estimateOf(row[name]));
-  const said = figures.map((name) => `${table.columns[name].title.toLowerCase()} ${formatCell(row[name], table.columns[name])}`);
+  const said = figures.map(
+    (name) => `${table.columns[name].title.toLowerCase()} ${formatCell(row[name], table.columns[name])}`,
+  );
   return `With the method ${method}: ${listOf(said)}.`;
 }
 
 /** The report's warnings that hold for the card's method. */
 function warningsOf(part: CardPart): string[] {
   const { report, method } = part;
-  const others = (report.guarantees ?? []).map((one) => one.method).filter((name) => method !== undefined && name !== method);
+  const others = (report.guarantees ?? [])
+    .map((one) => one.method)
+    .filter((name) => method !== undefined && name !== method);
   const isForOthers = ({ code, text }: Finding) =>
     others.some((name) => text.startsWith(`${name}:`)) || (isOfOthers(part) && /^(under-cover|outlying)/.test(code));
   const short = ['groups', 'classes', 'cells'].flatMap((name) => {
@@ -58,7 +62,9 @@ function warningsOf(part: CardPart): string[] {
     return rows.map((row) => `${rowName(row, report)} at ${formatRate(row.coverage)}`);
   });
   return [
-    ...(short.length > 0 ? [`With the method ${method}, coverage is surely short of its target for ${listOf(short, 10)}.`] : []),
+    ...(short.length > 0
+      ? [`With the method ${method}, coverage is surely short of its target for ${listOf(short, 10)}.`]
+      : []),
     ...report.findings.filter((finding) => finding.level !== 'info' && !isForOthers(finding)).map(({ text }) => text),
   ];
 }

@@ -96,7 +96,9 @@ describe('a model card', () => {
     writeFileSync(file, reportToJson(await analyse('audit', sample('insurance.csv'), { group: 'ethnicity' })));
     const { text } = exported([file, '--card'], 'card.md');
     expect(text.split('## The data')[0]).toMatch(/With the method guarded: coverage 95\.\d%.*worst class 77\.9%/);
-    expect(text.split('## Limits')[1]).toMatch(/guarded, coverage is surely short of its target for uninsured at 77\.9%/);
+    expect(text.split('## Limits')[1]).toMatch(
+      /guarded, coverage is surely short of its target for uninsured at 77\.9%/,
+    );
     expect(text.split('## Limits')[1]).not.toContain('49.6%');
   });
 

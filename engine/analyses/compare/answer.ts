@@ -46,7 +46,8 @@ function standing(changes: Change[], names: Names): string {
   );
   const other = names.models[changes[0].from];
   if (better && worse) return `is better than ${other} in ${better}, but worse in ${worse}`;
-  if (better) return `is better than ${other} in ${better}, and not found worse for any ${names.groups.length > 1 ? 'group or ' : ''}class`;
+  if (better)
+    return `is better than ${other} in ${better}, and not found worse for any ${names.groups.length > 1 ? 'group or ' : ''}class`;
   return worse ? `is worse than ${other} in ${worse}` : `cannot be told from ${other}`;
 }
 

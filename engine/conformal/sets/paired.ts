@@ -34,7 +34,11 @@ export interface SetMeans {
 }
 
 export function setMeans({ covered, sizes }: Counts, data: Classified, rows: Int32Array): SetMeans {
-  const groups = { codes: pick(data.groups, rows), count: data.groupCount, weights: data.weights && pick(data.weights, rows) };
+  const groups = {
+    codes: pick(data.groups, rows),
+    count: data.groupCount,
+    weights: data.weights && pick(data.weights, rows),
+  };
   const classes = { ...groups, codes: pick(data.labels, rows), count: data.probabilities.columns };
   const by = (values: ArrayLike<number>, codes: Grouping) => summariseByGroup(values, codes).map((one) => one.mean);
   const of = (values: ArrayLike<number>) => ({ all: summarise(values, groups).mean, byGroup: by(values, groups) });
@@ -51,7 +55,8 @@ function joined(pieces: ArrayLike<number>[]): Int32Array {
 /** Each person, or row, is kept with the chance `share`. */
 function someOf(rows: Int32Array, share: number, seed: number, units?: Int32Array): Int32Array {
   const [key, kept] = [streamKey(seed, 'part'), [] as number[]];
-  for (let i = 0; i < rows.length; i++) if (uniformAt(key, units ? units[rows[i]] : rows[i]) < share) kept.push(rows[i]);
+  for (let i = 0; i < rows.length; i++)
+    if (uniformAt(key, units ? units[rows[i]] : rows[i]) < share) kept.push(rows[i]);
   return Int32Array.from(kept);
 }
 
