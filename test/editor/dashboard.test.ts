@@ -1,7 +1,8 @@
 // The packaged extension, installed in a real editor and clicked through.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { NOTEBOOK_METADATA } from '../../engine/core/notebook.js';
 import { violations } from '../support/accessibility.mjs';
 import { describeWith, root } from '../support/needs.js';
 import { fairset, sample, scratch } from '../support/run.js';
@@ -373,6 +374,19 @@ describeWith(['editor'], 'the dashboard', () => {
     await editor.acceptPath(/none\.groups\.tex$/);
     printed('export none.fairset.json --table groups --out same.tex');
     expect(await editor.saved('none.groups.tex')).toBe(await editor.saved('same.tex'));
+  });
+
+  it('runs no cell of a notebook, since the workspace is not trusted', async () => {
+    const source = ['import { writeFileSync } from "node:fs"; writeFileSync("ran.txt", "")'];
+    const cells = [{ cell_type: 'code', id: 'c0', metadata: {}, execution_count: null, outputs: [], source }];
+    writeFileSync(at('marker.ipynb'), JSON.stringify({ ...NOTEBOOK_METADATA, cells }));
+    await editor.closeAll();
+    await editor.openFile('marker.ipynb');
+    await editor.page.locator('.kernel-label', { hasText: 'Fairset' }).waitFor();
+    await editor.page.getByRole('button', { name: 'Run All' }).first().click();
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Cancel' }).click();
+    await audit('pictured.csv');
+    expect(existsSync(at('ran.txt'))).toBe(false);
   });
 
   it('follows the walkthrough with other tables open, and offers the workspace for a sample’s chart', async () => {

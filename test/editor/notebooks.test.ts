@@ -1,5 +1,5 @@
-// Notebooks in the packaged extension, in a real editor. The tests run in order, and the first grants trust.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Notebooks in the packaged extension, in a real editor.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
@@ -44,7 +44,6 @@ describeWith(['editor'], 'notebooks in the editor', () => {
   const editor = useEditor(() => {
     folder = copyOfSamples();
     for (const name of typeScriptNotebooks) write(name, readJson(folder, name).cells);
-    writeCells('marker.ipynb', 'import { writeFileSync } from "node:fs"; writeFileSync("ran.txt", "")');
     writeCells(
       'endless.ipynb',
       'const kept = 41;',
@@ -53,11 +52,10 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     );
     writeCells('open.ipynb', '`read ${(await fairset.frame(await fairset.openFile())).values}`');
     const settings = {
-      'security.workspace.trust.startupPrompt': 'never',
       'files.autoSave': 'afterDelay',
       'files.autoSaveDelay': 200,
     };
-    return { folder, trusted: false, settings };
+    return { folder, settings };
   });
   const isFinal = ({ output_type, data = {} }) =>
     output_type !== 'stream' && Object.keys(data).some((type) => type.startsWith('text/'));
@@ -71,22 +69,6 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     expect(failed(cells)).toEqual([]);
     return cells;
   }
-
-  it('runs no cell until the workspace is trusted', async () => {
-    const ran = () => existsSync(path.join(folder, 'ran.txt'));
-    await runAll('marker.ipynb');
-    await button('Cancel').click();
-    await editor.closeAll();
-    await editor.runCommand('Workspaces: Manage Workspace Trust');
-    await editor.page.locator('.workspace-trust-editor').getByRole('button', { name: 'Trust', exact: true }).click();
-    await editor.page.getByText('You trust this folder').first().waitFor();
-    // Trust starts the extensions again, and only a reload says when that is over.
-    await editor.reload();
-    expect(ran()).toBe(false);
-    await runAll('marker.ipynb');
-    await until(ran, 'the cell');
-    await editor.closeAll();
-  });
 
   it.each(typeScriptNotebooks)('runs %s, saves it, and draws it again with no kernel', async (name) => {
     await runAll(name);

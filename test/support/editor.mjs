@@ -28,7 +28,6 @@ const SETTINGS = {
   'workbench.hover.delay': 3_600_000,
   // A webview takes the focus as it loads, which would close a list that has been opened since.
   'workbench.quickOpen.closeOnFocusLost': false,
-  'workbench.editor.useModal': 'off',
   'workbench.reduceMotion': 'on',
   'window.dialogStyle': 'custom',
   'git.openRepositoryInParentFolders': 'never',
