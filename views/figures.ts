@@ -46,49 +46,65 @@ export function subjectOf(report: Report): string {
 
 const drawn = ({ title, table }: Chart) => JSON.stringify([title, table.rows]);
 
-/** In the order of the page, folded or not, each with the settings of the selectors that change it. */
-function* chartsIn(sections: Sections, method?: string): Generator<[Chart, string[]]> {
+/** A selector with more choices than this picks among groups or classes, of which only the first are offered. */
+const MOST_CHOICES = 20;
+
+/**
+ * In the order of the page, folded or not, each with the settings of the selectors that change it. A selector is set to
+ * the first of `wanted` that it has, and adds its choices to `offered`.
+ */
+function* chartsIn(sections: Sections, wanted: unknown[], offered: Set<string>): Generator<[Chart, string[]]> {
+  const within = (inner: Sections) => chartsIn(inner, wanted, offered);
   for (const section of sections) {
     if (!section) continue;
     if (section.kind === 'chart') yield [section, []];
-    else if (section.kind === 'side-by-side') yield* chartsIn(section.sections, method);
-    else if (section.kind === 'folded') yield* chartsIn(section.sections(), method);
+    else if (section.kind === 'side-by-side') yield* within(section.sections);
+    else if (section.kind === 'folded') yield* within(section.sections());
     else if (section.kind === 'selector' && section.choices.length > 0) {
       const { choices, initial, label } = section;
-      const choice = choices.find(({ value }) => value === method) ?? choices.find(({ value }) => value === initial);
-      const { value, label: shown } = choice ?? choices[0];
-      const other = choices.find((choice) => choice.value !== value);
-      const otherwise = other
-        ? [...chartsIn(section.sections(other.value), method)].map(([chart]) => drawn(chart))
-        : [];
-      for (const [chart, chosen] of chartsIn(section.sections(value), method)) {
-        yield [chart, otherwise.includes(drawn(chart)) ? chosen : [`${label}: ${shown}`, ...chosen]];
+      for (const { value } of choices.slice(0, MOST_CHOICES)) offered.add(value);
+      const [choice = choices[0]] = [...wanted, initial].flatMap((one) => choices.filter(({ value }) => value === one));
+      const other = choices.find((each) => each !== choice);
+      const otherwise = other ? [...within(section.sections(other.value))].map(([chart]) => drawn(chart)) : [];
+      for (const [chart, chosen] of within(section.sections(choice.value))) {
+        yield [chart, otherwise.includes(drawn(chart)) ? chosen : [`${label}: ${choice.label}`, ...chosen]];
       }
     }
   }
 }
 
-/** Each is worked out only when it is reached. */
+const methodsOf = ({ tables }: Report) =>
+  new Set(Object.values(tables).flatMap(({ rows }) => rows.flatMap(({ method }) => (typeof method === 'string' ? method : []))));
+
+/**
+ * The charts that the page opens with, then those that its selectors lead to, but for other methods'.
+ * Each is worked out only when it is reached.
+ */
 export function* figuresIn(report: Report, view: View, method?: string): Generator<Figure> {
-  const seen = new Map<string, number>();
-  for (const [chart, chosen] of chartsIn(view(report), method)) {
-    const subject = `${[subjectOf(report), ...chosen].join('. ')}.`;
-    const stem = nameFrom(chart.title);
-    const times = (seen.get(stem) ?? 0) + 1;
-    seen.set(stem, times);
-    yield {
-      name: times > 1 ? `${stem}-${times}` : stem,
-      title: chart.title,
-      svg: () => chartToSvg(chart, subject),
-      plotly: () => standalone({ ...chart, note: `${subject} ${chart.note ?? ''}` }),
-    };
+  const [names, seen, methods] = [new Set<string>(), new Set<string>(), methodsOf(report)];
+  const offered = new Set(['']);
+  // The set grows as it is walked.
+  for (const setting of offered) {
+    if (methods.has(setting)) continue;
+    for (const [chart, chosen] of chartsIn(view(report), [setting || NaN, method], offered)) {
+      if (seen.has(drawn(chart))) continue;
+      seen.add(drawn(chart));
+      const subject = `${[subjectOf(report), ...chosen].join('. ')}.`;
+      const stems = [chart.title, `${chart.title} ${setting || names.size + 1}`, `${chart.title} ${names.size + 1}`];
+      const name = stems.map(nameFrom).find((stem) => !names.has(stem))!;
+      names.add(name);
+      yield {
+        ...{ name, title: chart.title },
+        svg: () => chartToSvg(chart, subject),
+        plotly: () => standalone({ ...chart, note: `${subject} ${chart.note ?? ''}` }),
+      };
+    }
   }
 }
 
 export async function figuresOf(report: Report, method?: string): Promise<Figure[]> {
-  const methods = Object.values(report.tables).flatMap(({ rows }) => rows.flatMap((row) => row.method ?? []));
-  if (method !== undefined && !methods.includes(method)) {
-    const known = listOf([...new Set(methods.filter((name) => typeof name === 'string'))], 20) || 'none';
+  if (method !== undefined && !methodsOf(report).has(method)) {
+    const known = listOf([...methodsOf(report)], 20) || 'none';
     throw new InputError('unknown-method', `The report has no method ${quoted(method)}. It has ${known}.`);
   }
   const view = await viewOf(report.analysis);

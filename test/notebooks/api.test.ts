@@ -61,6 +61,13 @@ describe('the package', () => {
     );
   });
 
+  it('prints as its answer, gives its charts, and saves a table only by name', async () => {
+    expect(String(report).split('\n').length).toBeLessThan(40);
+    await report.save(path.join(folder, 'second.svg'), { chart: (await report.charts())[1] });
+    expect(readFileSync(path.join(folder, 'second.svg'), 'utf8')).toBe(await report.svg(2));
+    await expect(report.save(path.join(folder, 'data.csv'))).rejects.toThrow('Name it with `table`');
+  });
+
   it('predicts from data that were in memory as from a saved report', async () => {
     await report.save(path.join(folder, 'a.fairset.json'));
     const saved = await api.open(path.join(folder, 'a.fairset.json'));

@@ -59,6 +59,11 @@ describe('choosing a chart', () => {
     }
   });
 
+  it('reaches a chart that only a selector leads to', async () => {
+    const figure = await figureOf(saved.get('format-1/parity')!, { chart: 'True positive rate by group' });
+    expect(figure.svg()).toContain('Measure: True positive rate');
+  });
+
   it('draws the method that is asked for, and says what the chart is of', async () => {
     const svg = (await figureOf(audit, { chart: 'coverage-by-parttime', method: 'backward' })).svg();
     expect(svg).toMatch(/Fairset audit of wages.csv \(15,000 rows\), by parttime.*backward/);

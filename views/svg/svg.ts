@@ -29,7 +29,7 @@ function scaleFor(axis: Axis, values: number[], span: Point, based: boolean) {
   const ticks =
     (axis.tickvals as number[] | undefined) ?? [all, ...sparse].find(({ length }) => !log || length <= 8) ?? [];
   const label = (value: number, i: number) =>
-    (axis.ticktext?.[i] as string | undefined) ??
+    axis.ticktext?.[i] ??
     value.toLocaleString('en', { maximumSignificantDigits: 6 }).replace('-', '−') + (axis.ticksuffix ?? '');
   return {
     at: (value: number) => scale(Math.min(Math.max(value, Math.min(...domain)), Math.max(...domain))),
@@ -92,7 +92,7 @@ function plot(chart: Chart, width: number, y: number): string[] {
     ...up.rules((y) => [-Infinity, Infinity].map((x) => [x, y])),
   ];
   const [edge, outward] = xaxis.side === 'top' ? [top, -1] : [bottom, 1];
-  const titleOf = ({ title }: Axis) => (title as { text?: string } | undefined)?.text ?? '';
+  const titleOf = ({ title }: Axis) => title?.text ?? '';
   const heatmap = figure.data.find(({ type }) => type === 'heatmap') as Heatmap | undefined;
   return [
     ...[...rules, ...marks]

@@ -51,6 +51,10 @@ export const exportReports = defineTool(
       const given = choice === undefined ? 'A document of several reports' : mention(choice);
       throw new InputError('bad-option', `${given} needs ${mention('out')} with a file's name.`);
     }
+    // A result in memory may come from a file that Fairset never saw, and so could not keep safe.
+    if ('report' in reports[0] && choices.table === undefined && /\.csv$/i.test(out)) {
+      throw new InputError('unknown-format', `A .csv holds one table. Name it with ${mention('table')}.`);
+    }
     const notes = await saveReports(opened, pathIn(call, out), choices, call.read);
     return { report, folder, notes, saved: `Saved ${out}` };
   },
