@@ -74,7 +74,11 @@ function* chartsIn(sections: Sections, wanted: unknown[], offered: Set<string>):
 }
 
 const methodsOf = ({ tables }: Report) =>
-  new Set(Object.values(tables).flatMap(({ rows }) => rows.flatMap(({ method }) => (typeof method === 'string' ? method : []))));
+  new Set(
+    Object.values(tables).flatMap(({ rows }) =>
+      rows.flatMap(({ method }) => (typeof method === 'string' ? method : [])),
+    ),
+  );
 
 /**
  * The charts that the page opens with, then those that its selectors lead to, but for other methods'.

@@ -40,7 +40,10 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodObject, named: (option: s
     return `There is no option ${listOf(issue.keys.map(quoted))}. The options are ${known}.`;
   }
   const found = issue.input === undefined ? 'missing' : JSON.stringify(issue.input).slice(0, 80);
-  const option = named(String(issue.path[0])) + toDotPath(['_', ...issue.path.slice(1)]).slice(1);
+  const [name, ...within] = issue.path;
+  // A plain item of a list is known by its value, which follows.
+  const isItem = within.length === 1 && typeof within[0] === 'number' && typeof issue.input !== 'object';
+  const option = within.length === 0 || isItem ? named(String(name)) : toDotPath(issue.path);
   return `The option ${option} is ${found}. ${remedy(issue)}.`;
 }
 

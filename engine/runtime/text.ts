@@ -208,7 +208,7 @@ export function reportToText(stored: Report, screen: Screen): string {
       [...errors, ...warnings.slice(0, most.warnings)].flat(),
       ...drawn,
       notes.slice(0, most.notes).flat(),
-      [...brackets(main.map(({ table }) => table)), ...settings, ...rest],
+      [...brackets(main.map(({ table }) => table)), ...rest, ...settings],
     ]);
   };
   const most = review

@@ -24,7 +24,7 @@ async function askTable({ tables }: Report): Promise<Details> {
 
 async function askChart(report: Report): Promise<Details> {
   const figures = await (await import('../../views/figures.js')).figuresOf(report);
-  const items = figures.map(({ name, title }) => ({ label: title, name }));
+  const items = figures.map(({ name, title }) => ({ label: title, description: name, name }));
   const picked = await vscode.window.showQuickPick(items, { title: 'Export which chart?' });
   return picked && { chart: picked.name };
 }

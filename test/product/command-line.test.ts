@@ -36,7 +36,7 @@ it('keeps control characters in names away from the terminal', () => {
     (_, i) => `${i % 2 ? '\x1b[2Jred' : '漢字'},a,0.${i % 9}1,0.${9 - (i % 9)}9`,
   );
   const cwd = scratch({ 'odd.csv': ['group,label,p_a,p_b', ...rows].join('\n') });
-  const { stdout } = fairset(['audit', 'odd.csv'], { cwd });
+  const { stdout } = fairset(['audit', 'odd.csv', '--details'], { cwd });
   expect(stdout).toContain('[2Jred');
   expect(stdout).not.toContain('\x1b');
 });
@@ -80,7 +80,7 @@ describe('bad input ends with status 2 and a message, never a stack', () => {
     [['audit', wages, '--alpha', '1.5'], /alpha is 1\.5.*below 1/],
     [['audit', wages, '--alpha', '0'], /alpha is 0.*above 0/],
     [['audit', wages, '--alpha', '10%'], /must be a number/],
-    [['audit', wages, '--methods', 'marginal,magic'], /"magic".*one of marginal, mondrian/],
+    [['audit', wages, '--methods', 'marginal,magic'], /"magic".*one of marginal, .*mondrian/],
     [['audit', wages, '--grop', 'x'], /Did you mean --group/],
     [['audit', wages, '--group', 'parttime', '--out', 'report.pdf'], /\.fairset\.json/],
     [['audits'], /Did you mean audit/],

@@ -41,7 +41,7 @@ it.each([...saved.keys()])('every chart of %s is drawn whole, and small', async 
 });
 
 it('puts each dot where the axis says that its figure is', async () => {
-  const svg = (await figureOf(audit, { chart: '2' })).svg();
+  const svg = (await figureOf(audit, { chart: 'size-gap-by-method' })).svg();
   const tick = (label: string) => Number(new RegExp(`x="([\\d.]+)"[^>]*"middle">${label}<`).exec(svg)![1]);
   const [, left, radius] = /M([\d.]+) [\d.]+a([\d.]+)/.exec(svg)!.map(Number);
   const { value } = audit.tables.methods.rows.find(({ method }) => method === 'marginal')!.sizeGap as any;
