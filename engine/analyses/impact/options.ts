@@ -31,6 +31,7 @@ export const options = z.strictObject({
   correct: columnOption(
     'Right or wrong',
     'The column that says whether the decision was right, in place of an answer.',
+    { off: '' },
   ),
   sets: columnOption('Sets', 'The column that holds the set that was shown, if the log has them.'),
   armSets: about(
