@@ -44,7 +44,7 @@ it.each([
   ['flips', 'loan_decisions.csv', '--cuts=approve>=1'],
 ])('%s %s %s prints options that a shell can take back', (analysis, file, flag) => {
   const printed = fairset([analysis, sample(file), flag]).stdout;
-  const flags = printed.split(/^Read .* rows\) with\s|^--details shows/m)[1].replaceAll('\n', ' ');
+  const flags = printed.split(/^Read .* rows\) with\s/m)[1].replaceAll('\n', ' ');
   const line = `"${process.execPath}" "${cli}" ${analysis} "${sample(file)}" ${flags}`;
   expect(spawnSync(line, { cwd: scratch(), shell: true, encoding: 'utf8' }).stdout).toBe(printed);
 });
