@@ -13,5 +13,6 @@ export default defineAnalysis({
     'intervals samples/synthetic_folds.csv',
   ],
   options,
+  declines: { ordered: 'an interval is already a range. For ordered classes, give their probabilities to audit' },
   run: auditIntervals,
 });

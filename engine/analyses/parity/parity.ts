@@ -17,6 +17,10 @@ export default defineAnalysis({
     'parity samples/wages.csv --group parttime',
   ],
   options: parityOptions,
+  declines: {
+    folds: 'it sets no thresholds from the data, so every row is already tested',
+    ordered: 'it judges single decisions, and makes no sets that could have holes',
+  },
   async run(inputs, options) {
     const read = await readDecisions(inputs, options, options.threshold !== undefined);
     const parity = measureParity(read, options);

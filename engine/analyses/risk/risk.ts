@@ -23,6 +23,7 @@ export default defineAnalysis({
   declines: {
     weight: 'its rows are sentences, and its guarantee needs every document to count alike',
     folds: 'its guarantee is for one cut from one set of calibration documents',
+    ordered: 'it flags sentences, and makes no sets of classes',
   },
   async run(inputs, given) {
     const read = await withOptionalGroup(given, (roles) => readSentences(inputs, roles));
