@@ -3,9 +3,11 @@ import type { Categorical, Matrix } from '../core/columns.js';
 import type { Finding } from '../core/finding.js';
 import { InputError } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
+import { shortFloat32 } from '../tables/formats/values.js';
 import { namesIn } from '../tables/keep.js';
 import { renameLevels } from '../tables/levels.js';
 import { nameFinder, spellingKey } from '../tables/names.js';
+import { GROUP_SEPARATOR, groupName } from './group-names.js';
 import type { PredictionRoles } from './predictions.js';
 import { givenColumn } from './roles/find.js';
 import { groupBy } from './roles/groups.js';
@@ -44,6 +46,15 @@ function checkClasses(table: Table, found: string[], saved: string[]): void {
   throw new InputError('other-classes', `${table.name} does not have the audit's classes: it ${how}. ${remedy}`);
 }
 
+/** A group's name without what a file's format adds: the `Z` or midnight of a time, and a 32-bit float's long tail. */
+function valueKey(name: string): string {
+  const short = (part: string) =>
+    /\.\d{9}/.test(part) && Math.fround(Number(part)) === Number(part)
+      ? String(shortFloat32(Number(part)))
+      : part.replace(/^(\d{4}-\d\d-\d\d)(?:T00:00:00\.000|(T[\d:.]+))Z?$/, '$1$2');
+  return spellingKey(groupName(name.split(GROUP_SEPARATOR).map(short)));
+}
+
 /** The levels are the `known` groups, in their order, and then any others. */
 export async function readNewGroups(table: Table, roles: PredictionRoles, known: string[]) {
   const { group = [] } = roles;
@@ -53,7 +64,8 @@ export async function readNewGroups(table: Table, roles: PredictionRoles, known:
     false,
   );
   const spellings = new Map(known.map((name) => [spellingKey(name), name]));
-  const names = groups.levels.map((name) => spellings.get(spellingKey(name)) ?? name);
+  const values = new Map(known.map((name) => [valueKey(name), name]));
+  const names = groups.levels.map((name) => spellings.get(spellingKey(name)) ?? values.get(valueKey(name)) ?? name);
   return { groups: renameLevels(groups, names, [...new Set([...known, ...names])]), findings };
 }
 

@@ -59,14 +59,23 @@ it('explains every option of every analysis, with examples', () => {
   );
 });
 
-it.each(['audit', 'intervals', 'parity', 'scan', 'diagnose', 'clusters', 'compare', 'defer', 'risk', 'plan', 'monitor'])(
-  '%s takes weights, folds and ordered classes, or says why not',
-  (analysis) => {
-    const { options, declines = {} } = catalog.find(({ name }) => name === analysis);
-    const known = [...options.map(({ name }) => name), ...Object.keys(declines)];
-    expect(known).toEqual(expect.arrayContaining(['weight', 'folds', 'ordered']));
-  },
-);
+it.each([
+  'audit',
+  'intervals',
+  'parity',
+  'scan',
+  'diagnose',
+  'clusters',
+  'compare',
+  'defer',
+  'risk',
+  'plan',
+  'monitor',
+])('%s takes weights, folds and ordered classes, or says why not', (analysis) => {
+  const { options, declines = {} } = catalog.find(({ name }) => name === analysis);
+  const known = [...options.map(({ name }) => name), ...Object.keys(declines)];
+  expect(known).toEqual(expect.arrayContaining(['weight', 'folds', 'ordered']));
+});
 
 describe('bad input ends with status 2 and a message, never a stack', () => {
   const cwd = scratch({

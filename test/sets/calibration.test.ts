@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { calibrationOf } from '../../engine/analyses/shared/calibration.js';
 import { rerunReport } from '../../engine/runtime/review/rerun.js';
 import { root } from '../support/needs.js';
-import { analyse, predictSets, rowOf, sample } from '../support/run.js';
+import { analyse, codesOf, predictSets, rowOf, sample } from '../support/run.js';
 import { readJson, rowsFor, savedReports } from './pinned.mjs';
 
 // A new method is one file and one line of a list. These stand for both.
@@ -75,6 +75,25 @@ describe('a calibration of the first release', () => {
       alpha: 0.5,
       empty: 'keep',
     });
+  });
+
+  it.each([
+    ['2024-01-01T00:00:00.000Z', '2024-01-01', true],
+    ['2024-01-01T00:00:00.000Z', '2024-01-01T00:00:00.000', true],
+    ['2024-01-01T10:30:00.000Z', '2024-01-01T10:30:00.000', true],
+    ['0.10000000149011612', '0.1', true],
+    ['2024-01-01T10:30:00.000Z', '2024-01-01', false],
+    ['0.1000000015', '0.1', false],
+  ])('that named a group %s takes %s for it: %s', async (then, now, isSame) => {
+    const file = 'test/fixtures/pinned/bands.fairset.json';
+    const [saved, text] = [readJson(file), rowsFor(file, 50)];
+    const sets = (report: any, rows: string) =>
+      predictSets(report, { name: 'new.csv', text: rows }, { method: 'mondrian' });
+    const groups = saved.calibration.groups.map((name: string) => name.replace('female', then));
+    const renamed = { ...saved, calibration: { ...saved.calibration, groups } };
+    const made = await sets(renamed, text.replaceAll('female', now));
+    expect(codesOf(made).includes('unseen-group')).toBe(!isSame);
+    if (isSame) expect(made.members).toEqual((await sets(saved, text)).members);
   });
 });
 
