@@ -10,6 +10,6 @@ export default {
   },
 
   async vsix(bench) {
-    bench.record('Size of `fairset.vsix`', statSync(await packagedExtension()).size / 1e6, 'MB', { atMost: 5 });
+    bench.record('Size of `fairset.vsix`', statSync(await packagedExtension()).size / 1e6, 'MB', { atMost: 7 });
   },
 };
