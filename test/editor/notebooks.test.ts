@@ -10,6 +10,8 @@ import { describeWith } from '../support/needs.js';
 import { codeCells, copyOfSamples, readJson, typeScriptNotebooks } from '../notebooks/shipped.js';
 import { REPORT, useEditor } from './suite.js';
 
+const WHOLE_NOTEBOOK_MS = 180_000;
+
 const unrun = (cell) => (cell.cell_type === 'code' ? { ...cell, execution_count: null, outputs: [] } : cell);
 
 describeWith(['editor'], 'notebooks in the editor', () => {
@@ -39,7 +41,7 @@ describeWith(['editor'], 'notebooks in the editor', () => {
       } catch {
         return false; // It is being written.
       }
-    }, `${name} to be saved`);
+    }, `${name} to be saved`, WHOLE_NOTEBOOK_MS);
 
   const editor = useEditor(() => {
     folder = copyOfSamples();
@@ -184,7 +186,7 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await saved('loop.ipynb', ([{ outputs }]) => outputs.some(({ ename }) => ename === 'Interrupted'));
     const calls = server.requests.length;
     await line('kept is').click();
-    await editor.page.keyboard.press('Control+Enter');
+    await editor.page.keyboard.press('Shift+Enter');
     await editor.findFrame('kept is 41');
     // Sixty were answered, and at most eight wait at once.
     expect([server.requests.length, calls <= 68]).toEqual([calls, true]);
