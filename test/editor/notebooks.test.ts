@@ -34,14 +34,18 @@ describeWith(['editor'], 'notebooks in the editor', () => {
   }
   /** The code cells of the file, once the editor has saved it with `done` true of them. */
   const saved = (name: string, done: (cells: any[]) => unknown) =>
-    until(() => {
-      try {
-        const cells = codeCells(readJson(folder, name));
-        return done(cells) && cells;
-      } catch {
-        return false; // It is being written.
-      }
-    }, `${name} to be saved`, WHOLE_NOTEBOOK_MS);
+    until(
+      () => {
+        try {
+          const cells = codeCells(readJson(folder, name));
+          return done(cells) && cells;
+        } catch {
+          return false; // It is being written.
+        }
+      },
+      `${name} to be saved`,
+      WHOLE_NOTEBOOK_MS,
+    );
 
   const editor = useEditor(() => {
     folder = copyOfSamples();
