@@ -83,10 +83,6 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await editor.closeAll();
 
     await editor.openFile(name);
-    await editor.page
-      .locator('.cell-editor-container:not([inert] *), .markdown-cell-row:not([inert] *)')
-      .first()
-      .waitFor();
     await editor.page.mouse.move(800, 500);
     const frame = await editor.findFrame(REPORT);
     const charts = frame.locator('.plot .trace');
