@@ -162,6 +162,19 @@ describe('with a report', async () => {
       expect((await refusal(analyse('monitor', counts, { count: 'n', ...more }))).code).toBe('conflicting-options');
   });
 
+  it("says when a weighted report's figures are held against rows that count alike", async () => {
+    const weighed = (rows: any[]) => rows.map((row, i) => ({ ...row, w: 1 + (i % 3) }));
+    const report = path.join(folder, 'weighted.fairset.json');
+    const options = { methods: ['marginal'], weight: 'w' };
+    writeFileSync(report, reportToJson(await analyse('audit', columnsOf(weighed(cases(3000, 1))), options)));
+    const warns = async (rows: any[], more = {}) =>
+      codesOf(await analyse('monitor', columnsOf(rows), { report, method: 'marginal', ...more })).includes(
+        'weights-not-logged',
+      );
+    const log = cases(600, 2);
+    expect([await warns(log), await warns(weighed(log)), await warns(log, { weight: '' })]).toEqual([true, false, false]);
+  });
+
   it('watches intervals too', async () => {
     const report = path.join(folder, 'intervals.fairset.json');
     const file = sample('earnings_intervals.csv');

@@ -199,6 +199,12 @@ function refuseRefitting(given: MonitorOptions, audit?: Audit): void {
   if (given.method !== undefined && !audit) refuse('method', `chooses among the methods of a ${mention('report')}`);
 }
 
+const unweighted = ({ name }: Rows, weight: string) =>
+  warning(
+    'weights-not-logged',
+    `The report's figures are weighted by ${quoted(weight)}, and the rows of ${name} count alike. The two compare only if the log is of the population that the weights stand for: if so, say ${mention('weight', '')}.`,
+  );
+
 export async function shippedLog(inputs: RunInputs, asked: MonitorOptions): Promise<Log> {
   const audit = asked.report ? await openAudit(inputs, asked.report, asked) : undefined;
   refuseRefitting(asked, audit);
@@ -235,6 +241,7 @@ export async function shippedLog(inputs: RunInputs, asked: MonitorOptions): Prom
     `Each figure is held to what it was in ${given.calibrateUntil ? 'the rows before that time' : 'the earliest fifth of the log'}. For a nightly check, name the audit with ${mention('report')}.`,
   );
   const findings: Finding[] = [...served.findings, ...(grouped?.findings ?? [start]), ...timeline.findings];
+  if (saved?.weight && !weights && asked.weight === undefined) findings.push(unweighted(table, saved.weight));
   const { report, sets, count, where, calibrateUntil, seed, minGroup } = given;
   const promise = audit?.report.guarantees?.find(({ method }) => method === audit.method)?.text ?? '';
   return {
