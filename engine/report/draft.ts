@@ -6,6 +6,8 @@ import { withLuck } from '../stats/from-intervals.js';
 import { LEFT_BEHIND } from '../stats/shortfall.js';
 import { type Policy, type Rule, storedUnit } from './policy.js';
 import { type Cell, type Column, estimateOf, own, type Report, type ReportTable, type Row } from './report.js';
+import { keyText } from './review.js';
+import { smallOutlier } from './small-groups.js';
 
 const MOST_ROWS = 12;
 /** An average can hold while one group, one class, or one class of one group is missed. */
@@ -41,11 +43,17 @@ function ruleFor(table: ReportTable, row: Row, column: string, limits: Pick<Rule
   return Object.keys(limits).length > 0 ? [rule] : [];
 }
 
-function mainRules(table: ReportTable, rows: Row[]): Drafted[] {
+function mainRules(table: ReportTable, rows: Row[], report: Report): Drafted[] {
   const columns = Object.entries(table.columns).filter(([, { better, detail }]) => better !== 'neither' && !detail);
-  return rows
-    .slice(0, MOST_ROWS)
-    .flatMap((row) => columns.flatMap(([name, column]) => ruleFor(table, row, name, limitsFor(row[name], column))));
+  const rulesOf = (row: Row, name: string, column: Column): Drafted[] => {
+    const limits = limitsFor(row[name], column);
+    const rules = ruleFor(table, row, name, limits);
+    const outlier = smallOutlier(report, table, table.rows.indexOf(row), name, limits.max ?? Infinity);
+    if (!outlier) return rules;
+    const reason = `It did not pass when this was drafted: ${quoted(keyText(outlier.small.group))} is too small for the gap, and lies far outside it.`;
+    return rules.map((rule) => ({ ...rule, reason }));
+  };
+  return rows.slice(0, MOST_ROWS).flatMap((row) => columns.flatMap(([name, column]) => rulesOf(row, name, column)));
 }
 
 /** A least coverage for each row that is large enough to judge. None is asked to do better than the target. */
@@ -78,7 +86,7 @@ export function draftPolicy(report: Report, method?: string): Policy {
     const table = own(tables, name);
     const wanted = method ?? (table?.keys.includes('method') ? (recommendation?.method ?? undefined) : undefined);
     const rows = table?.rows.filter((row) => wanted === undefined || row.method === wanted) ?? [];
-    return table ? draft(table, rows).map((rule) => ({ analysis, table: name, ...rule })) : [];
+    return table ? draft(table, rows, report).map((rule) => ({ analysis, table: name, ...rule })) : [];
   };
   const main = Object.keys(tables)
     .map((name) => (tables[name].detail ? [] : rulesOf(name, mainRules)))

@@ -163,6 +163,9 @@ describe('a limit on a gap', () => {
       verdict: expect.stringMatching(/with 27 rows, which has 6\.\d+/),
     });
     expect(checked(report, { max: 7 }).status).toBe('pass');
+    expect(draftPolicy(report).rules.filter(({ reason }) => reason)).toMatchObject([
+      { column: 'sizeGap', reason: expect.stringMatching(/did not pass.*"minority"/) },
+    ]);
   });
 
   it('is not held up by a few rows that agree by luck', () => {
