@@ -36,6 +36,8 @@ function optionsIn(cells: string[]): Offered {
   if (typeof json === 'object' && json !== null) {
     // Parquet gives every row the same keys, with null for the options that a question lacks.
     const entries = Object.entries(json).filter(([, text]) => text !== null);
+    // An option keeps its letter, which another may name, as in "A and B", whatever order the keys were written in.
+    if (entries.every(([key]) => /^[a-z]$/i.test(key))) entries.sort(([a], [b]) => a.localeCompare(b, 'en'));
     return { texts: entries.map(([, text]) => textOf(text)), keys: entries.map(([key]) => key) };
   }
   // Python's way of writing a list, or options between bars. A comma may be part of an option.

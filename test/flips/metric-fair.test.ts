@@ -128,6 +128,10 @@ describe('question sets', () => {
       'keys of their own',
       (id) => ({ choices: JSON.stringify({ x: COLOURS[0], y: COLOURS[1], z: COLOURS[2] }), label: 'xyz'[id % 3] }),
     ],
+    [
+      'letters out of order',
+      (id) => ({ options: JSON.stringify({ C: COLOURS[2], A: COLOURS[0], B: COLOURS[1] }), answer: 'ABC'[id % 3] }),
+    ],
     ['a Python list, answers from 0', (id) => ({ options: "['north, then west', 'south', 'east']", answer: id % 3 })],
     ['bars, answers from 1', (id) => ({ options: COLOURS.join(' | '), answer: (id % 3) + 1 })],
     [
