@@ -172,7 +172,11 @@ describe('with a report', async () => {
         'weights-not-logged',
       );
     const log = cases(600, 2);
-    expect([await warns(log), await warns(weighed(log)), await warns(log, { weight: '' })]).toEqual([true, false, false]);
+    expect([await warns(log), await warns(weighed(log)), await warns(log, { weight: '' })]).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 
   it('watches intervals too', async () => {

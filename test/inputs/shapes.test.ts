@@ -233,6 +233,12 @@ describe.each<[string, string[], string, (row: Row) => object, object?]>([
     ({ y, top, p }) => ({ y: `${y}|${top}`, ...under(THREE, p, (of) => `p_${of}`) }),
   ],
   [
+    'lists of labels, with chances that do not add up',
+    THREE,
+    'multi-label',
+    ({ y, top, p }) => ({ y: [...new Set([y, top])], ...under(THREE, p.map(Math.sqrt), (of) => `p_${of}`) }),
+  ],
+  [
     'a column for each label',
     THREE,
     'multi-label',

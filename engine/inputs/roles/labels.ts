@@ -41,6 +41,16 @@ function refuseIndicators(table: Table): void {
   throw severalLabels(table, `${listOf(marks.map(quoted))} mark several classes in one row`);
 }
 
+/** Lists of uneven length are each row's true labels, unless a list of scores stands beside them. */
+export function refuseLabelLists(table: Table, label: string): void {
+  const isList = (column: string) => profileOf(table, column).kind === 'list';
+  if (!isList(label) || table.columns.filter(isList).length > 1) return;
+  const cells = firstLabels(table, label);
+  const several = cells.find((cell) => parseSet(cell).length > 1);
+  if (several !== undefined && cells.some((cell) => parseSet(cell).length === 1))
+    throw severalLabels(table, `${quoted(label)} holds lists such as ${shown(several)}`);
+}
+
 /** A list under a name such as "labels" is a model's classes, if another column could be the truth. */
 export function findLabel(table: Table, given: string | undefined, taken: readonly unknown[]): string {
   const named = findColumn(table, LABEL, given, taken);

@@ -5,7 +5,7 @@ import { listOf, quoted } from '../../core/words.js';
 import { columnKey, nameFinder } from '../../tables/names.js';
 import type { PredictionRoles } from '../predictions.js';
 import { fieldName, isPredictedClass, LABEL, namesTruth, profileOf } from './kinds.js';
-import { asClasses, findLabel, firstLabels, labelsIn } from './labels.js';
+import { asClasses, findLabel, firstLabels, labelsIn, refuseLabelLists } from './labels.js';
 import { remember, type Rows } from './rows.js';
 import { checkCalibrationClasses, findScores, type Scores } from './score-columns.js';
 
@@ -73,6 +73,7 @@ async function findColumns(
   const free = table.columns.filter((column) => column !== label && !others.includes(column));
   const search = { table, free, firstLabels: firstLabels(table, label), labels: () => labelsIn(table, label, true) };
   const candidates = [...free, ...alsoTaken].filter((column) => table.files?.[1].columns.includes(column) ?? true);
+  if ((given.probabilities ?? given.logits) === undefined) refuseLabelLists(table, label);
   const scores = await findScores(search, given);
   checkCalibrationClasses(table, scores);
   const own = new Set(scores.kind === 'columns' ? scores.columns.map(({ column }) => column) : [scores.value]);
