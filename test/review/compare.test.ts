@@ -184,3 +184,17 @@ it('saves a report that verifies, from files whose columns are named differently
   expect(fairset('compare a.csv b.csv --out r.fairset.json'.split(' '), { cwd }).stderr).toBe('');
   expect(fairset(['verify', 'r.fairset.json'], { cwd }).stdout).toMatch(/^All agree/);
 });
+
+it('gives no credit for the coverage of sets that hold every label', async () => {
+  const [good, other] = simulatedModels({ rows: 1500, seed: 1, models: 2, signal: (_, group) => (group === 'few' ? 0.5 : 2) });
+  const columns = CLASSES.map((name) => other.columns.get(`p_${name}`));
+  const tops = Array.from(columns[0], (_, row) => Math.max(...columns.map((column) => column[row])));
+  const certain = CLASSES.reduce(
+    (model, name, k) => withColumn(model, `p_${name}`, tops.map((top, row) => +(columns[k][row] === top))),
+    other,
+  );
+  const [forward, backward] = [await compare([good, certain]), await compare([certain, good])];
+  expect(rowOf(forward, 'models', { model: 'm2' }).size.value).toBe(4);
+  expect([forward.answer.action, backward.answer.action]).toEqual(['Keep m1.', 'Choose m1.']);
+  expect(codesOf(forward)).toContain('full-sets');
+});

@@ -120,7 +120,7 @@ export function compareAnswer(
 
   const action =
     mixed.length > 0
-      ? `No model is better in every respect: choose between ${nameAll([...best, ...mixed])} by which harm matters. Another ${mention('method')} may remove one to coverage or to a gap.`
+      ? `No model is better in every respect: choose between ${nameAll([...best, ...mixed])} by which harm matters. Coverage and gaps also depend on ${mention('method')}.`
       : best.length === 1
         ? `${best[0] === 0 ? 'Keep' : 'Choose'} ${nameAll(best)}.`
         : `Choose among ${nameAll(best)}: none of them is better than another in every respect that the data can tell.`;

@@ -8,6 +8,7 @@ import { judgeMoves, type Move, type Outcome } from '../../report/change.js';
 import { column, coverageColumn, coverageGapColumn, sizeColumn, sizeGapColumn } from '../../report/columns.js';
 import { SCALES } from '../../stats/by-group.js';
 import { summarise, summariseByGroup, type Summary } from '../../stats/summary.js';
+import { holdNearlyAll } from '../shared/advice/standing.js';
 
 export const measureColumns = (alpha: number) => ({
   accuracy: column('Accuracy', 'rate', 'The share of rows whose likeliest label is the true one.', 'higher'),
@@ -99,7 +100,8 @@ export function measureModels(experiments: SetExperiment[], method: MethodName) 
     .sort((a, b) => a - b)) {
     add('coverage', 'class', k, byClass[0][k], (m) => SCALES.rate.estimate(byClass[m][k]));
   }
-  return { sets, own, byClass, figures };
+  const isFull = sets.map(({ size }) => !!size && holdNearlyAll(size.value, byClass[0].length));
+  return { sets, own, byClass, figures, isFull };
 }
 
 export type MeasuredModels = ReturnType<typeof measureModels>;
@@ -107,7 +109,7 @@ export type MeasuredModels = ReturnType<typeof measureModels>;
 /** Gives a function that judges every figure between some pairs of models, all together. */
 export function comparer(
   experiments: SetExperiment[],
-  { sets, own, figures }: MeasuredModels,
+  { sets, own, figures, isFull }: MeasuredModels,
   tell: (fraction: number) => void,
 ) {
   const [first] = experiments;
@@ -159,7 +161,11 @@ export function comparer(
     const judged = judgeMoves(families);
     return found.map(({ move, isSame, ...named }) => {
       const { outcome = 'differs', change = null, p = 1 } = (move && judged.get(move)) ?? {};
-      return { ...named, change: change as Estimate | null, outcome: isSame ? 'same' : outcome, p };
+      // Sets that rule nothing out cover everyone alike, which is no merit of a model.
+      const isHollow =
+        /^coverage|Gap$/.test(named.figure.measure) &&
+        ((outcome === 'better' && isFull[named.to]) || (outcome === 'worse' && isFull[named.from]));
+      return { ...named, change: change as Estimate | null, outcome: isSame ? 'same' : isHollow ? 'changed' : outcome, p };
     });
   };
 }

@@ -106,7 +106,7 @@ export function judge<Some extends Candidate>(candidate: Some, promises: Promise
     promises,
     isShort: isShortOverall({ summary: candidate.coverageOverall, calibrated: all }, 1 - alpha),
     isFull: labels
-      ? classes.length > 1 && classes.length - size <= RULED_OUT * (classes.length - 1)
+      ? holdNearlyAll(size, classes.length)
       : size === Infinity,
     groups: standings(
       candidate.coverageByGroup.map((summary, group) => ({ group, summary })),
@@ -221,4 +221,9 @@ export function outliers(judged: Judged, settings: GapSettings): Outlier[] {
       return found && isReal(found.gap) && found.gap.low > FAR * sizeByGroup[nearest].mean ? [{ ...found, group }] : [];
     })
     .sort((a, b) => b.gap.low - a.gap.low);
+}
+
+/** Whether sets of this mean size rule out too little to say anything. */
+export function holdNearlyAll(size: number, classes: number): boolean {
+  return classes > 1 && classes - size <= RULED_OUT * (classes - 1);
 }
