@@ -226,3 +226,14 @@ describeWith(['sharedData'], 'real files get the same advice on at least 16 of 2
     expect(found.times).toBeGreaterThanOrEqual(16);
   });
 });
+
+it('does not say that nobody is left behind when a class within a group is', async () => {
+  const lines = Array.from({ length: 6000 }, (_, row) => {
+    const [group, isYes] = [row % 4 ? 'most' : 'few', row % 4 ? row % 3 === 0 : row % 80 === 0];
+    const sure = group === 'few' && isYes ? 0.01 : 0.5 + ((row * 37) % 499) / 1000;
+    return [group, isYes ? 'yes' : 'no', isYes ? sure : 1 - sure].join();
+  });
+  const text = ['group,label,p_yes', ...lines].join('\n');
+  const { answer } = await analyse('audit', { name: 'cell.csv', text }, { methods: 'marginal' });
+  expect(answer.action).toMatch(/^Use marginal sets: .* though not for the class "yes" in group = few/);
+});

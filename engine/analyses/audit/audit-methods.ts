@@ -127,7 +127,8 @@ export async function auditMethods(inputs: Inputs, given: AuditOptions, context:
   const whenFull =
     tieRemedy(marginal) ?? `Raise ${mention('alpha')}, collect more calibration rows, or improve the model.`;
   const byGroup = () => named('mondrian') ?? judgeIn(experiment, 'mondrian', test);
-  const { action, cost } = advise(choice, { methods: simplestFirst, lead, aim, whenFull, byGroup }, test);
+  const known = { methods: simplestFirst, lead, aim, whenFull, byGroup, cells: cells.standings };
+  const { action, cost } = advise(choice, known, test);
 
   const fitted = Object.fromEntries(fits.map((fit) => [fit.name, fit.fitted]));
   return {

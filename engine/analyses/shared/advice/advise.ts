@@ -6,7 +6,7 @@ import { rateGap } from '../../../stats/gap.js';
 import { describeGap } from '../../../report/format.js';
 import type { Answer } from '../../../report/report.js';
 import { type Aim, type Choice, type Fault, growthByGroup } from './choose.js';
-import { type Judged, meanSize, outliers, pairGap, shortOnes } from './standing.js';
+import { type Judged, leftBehind, meanSize, outliers, pairGap, shortOnes, type Standing } from './standing.js';
 import { groupName, partName, roughly, sentences, type Setting } from './words.js';
 
 const NAMED_GROUPS = 3;
@@ -29,6 +29,8 @@ export interface Options {
   toCoverGroups?: string;
   /** The same scores with a threshold for each group, which tells why sizes differ. */
   byGroup?: () => Judged;
+  /** How each class in each group fares with the chosen method. */
+  cells?: Standing[];
 }
 
 const change = (growth: number, { words }: Setting) =>
@@ -102,7 +104,7 @@ function whyNone(
   return `No method here is acceptable: ${reasons.join('; ')}. ${toCoverGroups ?? remedy}`;
 }
 
-function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Options, setting: Setting): string {
+function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim, cells = [] }: Options, setting: Setting): string {
   const { words, alpha } = setting;
   const fault = faults.get(lead);
   if (reason === 'narrower')
@@ -126,6 +128,8 @@ function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim }: Opti
   if (method !== lead) return `they are much ${words.smaller} than ${lead.name} ${words.things}, with the same promise`;
   if (aim.cover === 'overall') return 'they are the simplest that reach the target on average';
   if (shortOnes(method.groups).length > 0) return 'they reach the target over all rows, though not in every group';
+  const [cell] = leftBehind(cells);
+  if (cell) return `they reach the target over all rows, though not for ${partName(setting, cell)}`;
   const parts = [setting.labels && 'class', method.groups.length > 1 && 'group'].filter(Boolean).join(' or ');
   return `they reach the target${parts && `, and no ${parts} is surely over 20 points short of it`}`;
 }
