@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { root } from '../support/needs.js';
+import { describeWith, root } from '../support/needs.js';
 import { fairset, sample, scratch } from '../support/run.js';
 
 const cwd = scratch({ 'train.py': 'print("mine")\n' });
@@ -51,4 +52,25 @@ it.each([
     expect.stringMatching(reason),
     'print("mine")\n',
   ]);
+});
+
+describeWith(['python'], 'exported code', () => {
+  it('takes a row of the log as it is, unless it has another class', async () => {
+    run('audit', 'rows.csv', '--group', 'parttime', '--methods', 'marginal', '--out', 'plain.fairset.json');
+    for (const out of ['plain.py', 'plain.mjs']) run('export', 'plain.fairset.json', '--method', 'marginal', '--out', out);
+    const program = `
+import json, pandas, plain, pytest
+log = pandas.read_csv("rows.csv").iloc[:50, ::-1]
+array = log[["p_" + name for name in plain.CLASSES]].to_numpy()
+assert (plain.predict_sets(log) == plain.predict_sets(array)).all()
+for bad in (log.assign(p_other=0.1).iloc[0], 0.3, array[:1]):
+    with pytest.raises(ValueError, match="Give one probability for each"):
+        plain.predict_set(bad)
+assert [plain.predict_set(row) for _, row in log.iterrows()] == [*map(plain.predict_set, array)]
+print(json.dumps([[row, plain.predict_set(row)] for row in log.to_dict("records")]))`;
+    const served = JSON.parse(execFileSync(process.env.FAIRSET_PYTHON, ['-c', program], { cwd, encoding: 'utf8' }));
+    const { predictSet } = await import(path.join(cwd, 'plain.mjs'));
+    expect(served.map(([row]) => [row, predictSet(row)])).toEqual(served);
+    expect(() => predictSet({ ...served[0][0], p_other: 0.1 })).toThrow(/Give one probability for each/);
+  });
 });

@@ -56,13 +56,19 @@ export function setPredictor(calibration: SetCalibration, fitted: Fitted, needsK
   // Without it, labels that pass whatever their score would not be ranked.
   const everyRank = { threshold: -Infinity, atLeast: classes.length - 1, basis: rule.basis };
   const [groupOf, classOf] = [groupFinder(calibration, rule), nameFinder(classes)];
+  const cells = (columns.probabilities && calibration.scoreCells) || [];
+  const audited = cells.flatMap((cell) => (cell && cell.entry === undefined ? cell.column : []));
 
   function inOrder(given: Probabilities): unknown[] {
     if (Array.isArray(given) || ArrayBuffer.isView(given)) return Array.from(given as ArrayLike<number>);
     const named = given instanceof Map ? [...given] : Object.entries(given);
+    const byColumn = new Map(named.map(([name, p]) => [String(name), p as unknown]));
+    const isUnknownClass = (name: string) => name.startsWith(columns.probabilities!) && !audited.includes(name);
+    if (audited.length === classes.length && audited.every((name) => byColumn.has(name)) && ![...byColumn.keys()].some(isUnknownClass))
+      return audited.map((name) => byColumn.get(name));
     const byClass = new Map(named.map(([name, p]) => [classOf(textOf(name)), p as unknown]));
     if (byClass.has(undefined) || byClass.size !== classes.length || named.length !== classes.length)
-      throw new RangeError(`The classes are ${JSON.stringify(classes)}.`);
+      throw new RangeError(`Give one probability for each of ${JSON.stringify(classes)}, by name or in that order.`);
     return classes.map((_, label) => byClass.get(label));
   }
 

@@ -68,18 +68,36 @@ class Sets:
             for group in range(self.groups.unseen + 1)
         ]
         self.needs_key: bool = score["name"] in ("aps", "raps", "saps") and rule.get("basis") != "probability"
+        self._prefix = columns.get("probabilities")
+        self._audited = [cell["column"] for cell in calibration.get("scoreCells", ()) if cell and "entry" not in cell]
+
+    def _has_audited(self, names: Iterable[Any]) -> bool:
+        """Whether these include the audited columns of probabilities, and none for another class."""
+        if not self._prefix or len(self._audited) != len(self.classes):
+            return False
+        return {name for name in names if name in self._audited or str(name).startswith(self._prefix)} == {
+            *self._audited
+        }
+
+    def _refusal(self, given: object) -> BadInput:
+        wanted = f"Give one probability for each of {self.classes}, by name or in that order"
+        return BadInput("other-classes", f"{wanted}, and not {given}.")
 
     def _in_order(self, probabilities: Any) -> list[float]:
         if isinstance(probabilities, list | tuple):
             return [float(p) for p in probabilities]
         if not hasattr(probabilities, "items"):
+            if getattr(probabilities, "ndim", 1) != 1 or not hasattr(probabilities, "tolist"):
+                raise self._refusal(probabilities)
             return [float(p) for p in probabilities.tolist()]
         named = dict(probabilities.items())
         if len(named) == len(self.classes) and all(name in named for name in self.classes):
             return [float(named[name]) for name in self.classes]
+        if self._has_audited(named):
+            return [float(named[name]) for name in self._audited]
         by_label = {self._by_spelling.get(spelling(text_of(name))): p for name, p in named.items()}
         if len(named) != len(self.classes) or set(by_label) != set(self._labels):
-            raise BadInput("other-classes", f"The classes are {self.classes}, and not {list(named)}.")
+            raise self._refusal(list(named))
         return [float(by_label[label]) for label in self._labels]
 
     def _checked(self, row: list[float]) -> list[float]:
@@ -165,12 +183,14 @@ class Sets:
     def many(self, matrix: Any, groups: Any = None, keys: Any = None) -> NDArray[Any]:
         import numpy as np
 
+        if self._has_audited(getattr(matrix, "columns", ())):
+            matrix = matrix[self._audited]
         given = np.asarray(matrix)
         if hasattr(matrix, "columns"):
             places = {name: place for place, name in enumerate(matrix.columns)}
             given = given[:, [int(place) for place in self._in_order(places)]]
         if given.ndim != 2 or given.shape[1] != len(self.classes):
-            raise BadInput("other-classes", f"The shape is {given.shape}, and the classes are {self.classes}.")
+            raise self._refusal(f"an array of shape {given.shape}")
         numbers = self.groups.of_rows(groups, len(given))
         draws = np.zeros(len(given))
         if self.needs_key:
