@@ -35,6 +35,11 @@ def run(analysis: str, data: Any = None, /, **options: Any) -> Result:
     """Runs an analysis by name, on a path, a data frame, a dict of columns, or arrays given as options."""
     info = _catalog().get(analysis.replace("-", "_"), {"name": analysis, "input": "table", "options": []})
     given = {camel(name): value for name, value in options.items()}
+    for name, value in options.items():
+        if isinstance(value, Result):
+            raise FairsetError(
+                f'{name}= takes a path. Save the result first, with .save("audit.fairset.json").', "bad-option"
+            )
     several = info["input"] == "tables" and isinstance(data, list | tuple) and len(data) > 0
     gathered = [gather(one, given, info["options"]) for one in (data if several else [data])]
     tables = [table for table, _ in gathered if table is not None]

@@ -71,7 +71,9 @@ def gather(data: Any, options: dict[str, Any], declared: list[dict[str, Any]]) -
             continue
         if isinstance(value, float) and not np.isfinite(value):
             raise FairsetError(f"The option {given} is {value}. Give a finite number.", "bad-option")
-        if (
+        if name == "positive":
+            settled[name] = str(value)
+        elif (
             holds_names
             or isinstance(value, str | os.PathLike)
             or not (name in SCORES or option.get("names") == "column")

@@ -217,3 +217,21 @@ def test_text_is_handed_over_alike_from_every_library(cells: list) -> None:
     for column in kinds:
         found = fairset._data.encode(column)
         assert (found[0].tolist(), found[1]) == (codes.tolist(), levels)
+
+
+def test_an_audit_of_arrays_serves_and_watches_a_log_with_a_column_for_each_class(tmp_path):
+    result = fairset.audit(probabilities=P[:, ::-1], classes=CLASSES[::-1], labels=Y, groups=G, methods="marginal")
+    assert np.array_equal(result.predict(WAGES, method="marginal"), result.predict(P[:, ::-1], method="marginal"))
+    with pytest.raises(fairset.FairsetError, match=r"^report= takes a path\. Save"):
+        fairset.monitor(WAGES, report=result)
+    result.save(tmp_path / "audit.fairset.json")
+    log = WAGES.assign(time=range(len(WAGES)))
+    watched = fairset.monitor(log, report=tmp_path / "audit.fairset.json", method="marginal", time="time")
+    assert watched.verdict.startswith("No alarm")
+
+
+@pytest.mark.parametrize("kind", [bool, int])
+def test_the_positive_class_is_given_as_the_labels_are(kind):
+    labels = (CLASSES[0] == Y).astype(kind)
+    result = fairset.parity(probabilities=P[:, 0], labels=labels, groups=G, positive=kind(1), threshold=0.2)
+    assert result.report["options"]["positive"].lower() == str(kind(1)).lower()

@@ -137,10 +137,18 @@ function keyFor(calibration: SetCalibration, name: string, { options }: NewRowsS
 /** Settings that split the recorded rows as they were. No gap is measured, so any `minGroup` will do. */
 const settingsOf = ({ alpha, seed, folds = 1 }: Calibration) => ({ alpha, seed, folds, minGroup: 2 });
 
+/** An array of probabilities that was audited is logged with a column for each class. */
+function spreadOut({ columns: saved, classes, scoreCells }: SetCalibration, { columns }: Table) {
+  const wasArray = saved.probabilities !== undefined && scoreCells?.[0]?.entry !== undefined;
+  const isSpread = (saved.classes ?? classes).every((name) => columns.includes(`p_${name}`));
+  return wasArray && isSpread && !columns.includes(saved.probabilities!) ? { probabilities: 'p_' } : undefined;
+}
+
 async function savedSets(calibration: SetCalibration, name: string, source: NewRowsSource) {
   const saved = await rolesFor(calibration, name, source);
-  const { key, findings } = keyFor(calibration, name, source, await source.inputs.main());
-  const roles = { ...saved, ...scoreRoles(source, saved), key };
+  const table = await source.inputs.main();
+  const { key, findings } = keyFor(calibration, name, source, table);
+  const roles = { ...saved, ...scoreRoles(source, spreadOut(calibration, table) ?? saved), key };
   return { roles, classes: calibration.classes, groups: calibration.groups, findings };
 }
 
