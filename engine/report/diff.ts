@@ -79,6 +79,13 @@ function summaryTable(figures: Compared[]): ReportTable {
   };
 }
 
+const movedRow = (one: Found): Row => ({
+  figure: namedMove(one),
+  outcome: one.outcome,
+  before: formatCell(one.pair.before, one.figure.earlier),
+  after: formatCell(one.pair.after, one.figure.column),
+});
+
 const movedTable = (found: Found[]): ReportTable => ({
   title: 'What moved by more than noise',
   keys: ['figure'],
@@ -88,12 +95,8 @@ const movedTable = (found: Found[]): ReportTable => ({
     before: textColumn('Before', 'In the older report, with its 95% interval and, for a gap, its noise floor.'),
     after: textColumn('After', 'The same in the newer report.'),
   },
-  rows: found.map((one) => ({
-    figure: namedMove(one),
-    outcome: one.outcome,
-    before: formatCell(one.pair.before, one.figure.earlier),
-    after: formatCell(one.pair.after, one.figure.column),
-  })),
+  // Two tables may hold the same figure.
+  rows: [...new Map(found.map(movedRow).map((row) => [JSON.stringify(row), row])).values()],
 });
 
 /** Whatever is worse, in any table, and what else moved in the main columns. Gravest first, then the `leading` methods'. */

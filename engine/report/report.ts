@@ -108,6 +108,16 @@ export const answerOf = ({ answer, verdict, recommendation }: Result): Answer =>
 export const repeatsAnswer = (result: Result, { text }: Finding): boolean =>
   answerOf(result).evidence.some((line) => text.startsWith(line) || line.includes(text));
 
+/** A finding's text, less the sentences after its first that the answer has already said. */
+export function besideAnswer(result: Result, { text }: Finding): string {
+  const { evidence, action = '' } = answerOf(result);
+  const sentencesOf = (some: string) => some.split(/(?<=\.) (?=[A-Z])/);
+  const said = new Set([...evidence, action].flatMap(sentencesOf));
+  return sentencesOf(text)
+    .filter((sentence, i) => i === 0 || !said.has(sentence))
+    .join(' ');
+}
+
 export const isMeasured = (cell: Cell | undefined): cell is Measured => typeof cell === 'object' && cell !== null;
 
 /** A measured cell as numbers, or null if the cell is anything else. */

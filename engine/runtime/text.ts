@@ -5,7 +5,7 @@ import type { AnalysisInfo } from '../core/request.js';
 import { count, flagOf, listOf, plural } from '../core/words.js';
 import { formatCell } from '../report/format.js';
 import { INTERVAL_NOTE } from '../report/markdown.js';
-import { answerOf, isMeasured, repeatsAnswer, type Report, type ReportTable } from '../report/report.js';
+import { answerOf, besideAnswer, isMeasured, repeatsAnswer, type Report, type ReportTable } from '../report/report.js';
 import { isReview } from '../report/review.js';
 import { columnsOf, printable } from './printable.js';
 
@@ -153,7 +153,9 @@ export function reportToText(stored: Report, screen: Screen): string {
   ]);
   const findings = report.findings.filter((finding) => details || !repeatsAnswer(report, finding));
   const [errors, warnings, notes] = (['error', 'warning', 'info'] as const).map((wanted) =>
-    findings.filter(({ level }) => level === wanted).map(({ text }) => bullet(text, wanted === 'info' ? '-' : '!')),
+    findings
+      .filter(({ level }) => level === wanted)
+      .map((finding) => bullet(details ? finding.text : besideAnswer(report, finding), wanted === 'info' ? '-' : '!')),
   );
   const tables = Object.values(report.tables).filter(({ rows }) => rows.length > 0);
   const settings = wrapped(settingsOf(report, screen), width)

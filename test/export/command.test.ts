@@ -57,7 +57,8 @@ it.each([
 describeWith(['python'], 'exported code', () => {
   it('takes a row of the log as it is, unless it has another class', async () => {
     run('audit', 'rows.csv', '--group', 'parttime', '--methods', 'marginal', '--out', 'plain.fairset.json');
-    for (const out of ['plain.py', 'plain.mjs']) run('export', 'plain.fairset.json', '--method', 'marginal', '--out', out);
+    for (const out of ['plain.py', 'plain.mjs'])
+      run('export', 'plain.fairset.json', '--method', 'marginal', '--out', out);
     const program = `
 import json, pandas, plain, pytest
 log = pandas.read_csv("rows.csv").iloc[:50, ::-1]

@@ -186,11 +186,21 @@ it('saves a report that verifies, from files whose columns are named differently
 });
 
 it('gives no credit for the coverage of sets that hold every label', async () => {
-  const [good, other] = simulatedModels({ rows: 1500, seed: 1, models: 2, signal: (_, group) => (group === 'few' ? 0.5 : 2) });
+  const [good, other] = simulatedModels({
+    rows: 1500,
+    seed: 1,
+    models: 2,
+    signal: (_, group) => (group === 'few' ? 0.5 : 2),
+  });
   const columns = CLASSES.map((name) => other.columns.get(`p_${name}`));
   const tops = Array.from(columns[0], (_, row) => Math.max(...columns.map((column) => column[row])));
   const certain = CLASSES.reduce(
-    (model, name, k) => withColumn(model, `p_${name}`, tops.map((top, row) => +(columns[k][row] === top))),
+    (model, name, k) =>
+      withColumn(
+        model,
+        `p_${name}`,
+        tops.map((top, row) => +(columns[k][row] === top)),
+      ),
     other,
   );
   const [forward, backward] = [await compare([good, certain]), await compare([certain, good])];

@@ -135,3 +135,11 @@ describe('two reports', () => {
     expect(() => compare(reportOf([1]), reportOf([1], { analysis: 'audit' }))).toThrow(/same analysis/);
   });
 });
+
+it('lists once a figure that two tables hold', async () => {
+  const audit = (alpha) =>
+    analyse('audit', sample('insurance.csv'), { group: 'ethnicity', methods: 'marginal', alpha });
+  const { tables } = compare(await audit(0.02), await audit(0.1));
+  const { rows } = Object.values<any>(tables).find(({ title }) => title === 'What moved by more than noise');
+  expect(rows.filter(({ figure }) => figure === 'Worst class (marginal)')).toHaveLength(1);
+});

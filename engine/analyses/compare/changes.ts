@@ -165,7 +165,12 @@ export function comparer(
       const isHollow =
         /^coverage|Gap$/.test(named.figure.measure) &&
         ((outcome === 'better' && isFull[named.to]) || (outcome === 'worse' && isFull[named.from]));
-      return { ...named, change: change as Estimate | null, outcome: isSame ? 'same' : isHollow ? 'changed' : outcome, p };
+      return {
+        ...named,
+        change: change as Estimate | null,
+        outcome: isSame ? 'same' : isHollow ? 'changed' : outcome,
+        p,
+      };
     });
   };
 }

@@ -168,7 +168,12 @@ export default defineAnalysis({
         ...leftBehind(measured, names, alpha),
         ...names.models
           .filter((_, m) => measured.isFull[m])
-          .map((name) => warning('full-sets', `The sets of ${name} hold nearly every label, so their coverage and gaps are no merit. Audit it to see why.`)),
+          .map((name) =>
+            warning(
+              'full-sets',
+              `The sets of ${name} hold nearly every label, so their coverage and gaps are no merit. Audit it to see why.`,
+            ),
+          ),
         ...measured.sets.flatMap((sets, m) =>
           infiniteThresholds(sets, models[m].predictions).map((one) => ({
             ...one,

@@ -99,7 +99,7 @@ export function diagnosisFindings(diagnosis: Diagnosis, examined: Examined): Fin
   const [served, slab] = [hiddenRows(diagnosis), slabRows(diagnosis)];
   if (hidden && dependsOnFeatures(diagnosis)) {
     const ert = `Coverage depends on the features (p ${chanceText(hidden.p)}): ERT is ${describeGap(hidden.ert.l1, 'points')}.`;
-    const remedy = `Make those rows a group with its own threshold, or try ${isSets ? `localized or ${mention('score', 'aps')}` : 'cqr with a better quantile model'}.`;
+    const remedy = `Make the worst-served rows a group with its own threshold, or try ${isSets ? `localized or ${mention('score', 'aps')}` : 'cqr with a better quantile model'}.`;
     if (served) add(warning, 'hidden-rows', `${ert} ${served} ${remedy}`);
     else
       add(

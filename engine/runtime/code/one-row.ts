@@ -64,7 +64,11 @@ export function setPredictor(calibration: SetCalibration, fitted: Fitted, needsK
     const named = given instanceof Map ? [...given] : Object.entries(given);
     const byColumn = new Map(named.map(([name, p]) => [String(name), p as unknown]));
     const isUnknownClass = (name: string) => name.startsWith(columns.probabilities!) && !audited.includes(name);
-    if (audited.length === classes.length && audited.every((name) => byColumn.has(name)) && ![...byColumn.keys()].some(isUnknownClass))
+    if (
+      audited.length === classes.length &&
+      audited.every((name) => byColumn.has(name)) &&
+      ![...byColumn.keys()].some(isUnknownClass)
+    )
       return audited.map((name) => byColumn.get(name));
     const byClass = new Map(named.map(([name, p]) => [classOf(textOf(name)), p as unknown]));
     if (byClass.has(undefined) || byClass.size !== classes.length || named.length !== classes.length)

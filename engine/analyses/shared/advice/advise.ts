@@ -104,7 +104,12 @@ function whyNone(
   return `No method here is acceptable: ${reasons.join('; ')}. ${toCoverGroups ?? remedy}`;
 }
 
-function whyThis({ reason, faults }: Choice, method: Judged, { lead, aim, cells = [] }: Options, setting: Setting): string {
+function whyThis(
+  { reason, faults }: Choice,
+  method: Judged,
+  { lead, aim, cells = [] }: Options,
+  setting: Setting,
+): string {
   const { words, alpha } = setting;
   const fault = faults.get(lead);
   if (reason === 'narrower')

@@ -105,9 +105,7 @@ export function judge<Some extends Candidate>(candidate: Some, promises: Promise
     ...candidate,
     promises,
     isShort: isShortOverall({ summary: candidate.coverageOverall, calibrated: all }, 1 - alpha),
-    isFull: labels
-      ? holdNearlyAll(size, classes.length)
-      : size === Infinity,
+    isFull: labels ? holdNearlyAll(size, classes.length) : size === Infinity,
     groups: standings(
       candidate.coverageByGroup.map((summary, group) => ({ group, summary })),
       ofGroups,
