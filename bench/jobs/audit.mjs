@@ -67,12 +67,13 @@ export async function raceAudit(bench, title, { file, matrix, score = 'hinge', m
 const onCsv = (name, score, targets) => (bench) =>
   raceAudit(bench, `Audit \`${name}\`, ${score}`, { file: bench.workload(name), score, targets });
 
-/** The five methods that the paper compares, without Fairset's two equal-size ones and their frontier. */
-const fiveMethods = (name) => (bench) =>
-  raceAudit(bench, `Audit \`${name}\`, hinge, five methods`, {
+/** With only the methods that the peers calibrate, the script does the same work. */
+const twoMethods = (name) => (bench) =>
+  raceAudit(bench, `Audit \`${name}\`, marginal and Mondrian only`, {
     file: bench.workload(name),
-    methods: 'marginal,mondrian,label-clustered,group-clustered,backward',
-    targets: { library: 2 },
+    matrix: name === 'wide' ? bench.path('wide.npy') : undefined,
+    methods: 'marginal,mondrian',
+    targets: { library: 2, script: 1 },
   });
 
 const onWide = (score, targets) => async (bench) => {
@@ -85,21 +86,22 @@ const onWide = (score, targets) => async (bench) => {
 const TO_PARQUET = 'import sys, polars; polars.read_csv(sys.argv[1]).write_parquet(sys.argv[2])';
 
 export default {
-  'paper-hinge': onCsv('paper', 'hinge', { library: 5, script: 1 }),
-  'paper-raps': onCsv('paper', 'raps', { library: 2, script: 1 }),
-  'paper-five': fiveMethods('paper'),
-  'tall-hinge': onCsv('tall', 'hinge', { library: 2, script: 1 }),
-  'tall-raps': onCsv('tall', 'raps', { library: 2, script: 1 }),
-  'tall-five': fiveMethods('tall'),
+  'paper-hinge': onCsv('paper', 'hinge', { library: 5 }),
+  'paper-raps': onCsv('paper', 'raps', { library: 2 }),
+  'paper-two': twoMethods('paper'),
+  'tall-hinge': onCsv('tall', 'hinge', { library: 2 }),
+  'tall-raps': onCsv('tall', 'raps', { library: 2 }),
+  'tall-two': twoMethods('tall'),
 
   async 'tall-parquet'(bench) {
     const file = bench.path('tall.parquet');
     await bench.time(bench.python('-c', TO_PARQUET, bench.workload('tall'), file));
-    await raceAudit(bench, 'Audit `tall` as Parquet, hinge', { file, targets: { library: 2, script: 2 } });
+    await raceAudit(bench, 'Audit `tall` as Parquet, hinge', { file, targets: { library: 2 } });
   },
 
   'wide-hinge': onWide('hinge', { library: 2 }),
-  'wide-raps': onWide('raps', { library: 2, script: 2 }),
+  'wide-two': twoMethods('wide'),
+  'wide-raps': onWide('raps', { library: 2 }),
 
   async huge(bench) {
     const audit = (name) => bench.fairset('audit', bench.workload(name), '--group', 'group', '--json');

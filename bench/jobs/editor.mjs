@@ -61,7 +61,7 @@ export default {
       const first = await openAudit(editor, ask, paper);
       // A first command has to wait for the activation too.
       record('first command to first chart, `paper`', activation + first.milliseconds, 1000);
-      record('a changed α redrawn, `paper`', await redrawTime(bench, first.frame, ask), 100);
+      record('a changed α redrawn, `paper`', await redrawTime(bench, first.frame, ask), 50);
       await ask('closeAll');
       record('a later command to first chart, `paper`', (await openAudit(editor, ask, paper)).milliseconds, 1000);
       await ask('closeAll');

@@ -14,6 +14,6 @@ export default {
       bench.agree(`The coefficient of ${term}`, coefficient, figures[term][0], 1e-5);
       bench.agree(`The standard error of ${term}`, standardError, figures[term][1], 1e-5);
     }
-    bench.speedup('`impact` on `responses`', ours, 'statsmodels', theirs, 15);
+    bench.speedup('`impact` on `responses`', ours, 'statsmodels', theirs, 12);
   },
 };

@@ -32,7 +32,7 @@ export default {
     const { ours, same_methods: same, theirs, sizes } = JSON.parse(stdout);
     for (const [size, peer] of sizes) bench.agree('Set size', size, peer, 0.001 * size);
     const against = 'MAPIE, already imported';
-    bench.speedup('Audit `tall` as arrays, from Python', ours, against, theirs, 1);
+    bench.speedup('Audit `tall` as arrays, from Python', ours, against, theirs);
     bench.speedup('The same, with only marginal and Mondrian', same, against, theirs, 1);
   },
 };
