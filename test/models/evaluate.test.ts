@@ -81,7 +81,14 @@ describe('the design', () => {
     const methods = ['marginal', 'mondrian', 'equal-size', 'backward', 'localized'];
     const folder = studyFolder({ methods, items: 200, alpha: 0.2, score: 'raps' });
     const { report, log } = await run(folder, SIMULATED);
-    const audit = await analyse('audit', `${folder}/data.csv`, { group: ['team'], methods, alpha: 0.2, score: 'raps' });
+    // A study draws by row number, so that the journals of earlier releases still match.
+    const audit = await analyse('audit', `${folder}/data.csv`, {
+      group: ['team'],
+      methods,
+      alpha: 0.2,
+      score: 'raps',
+      key: '',
+    });
     for (const { method, group, size, coverage } of audit.tables.groups.rows) {
       const shown = rowOf(report, 'groups', { arm: method, group });
       expect([shown.size.value, shown.coverage.value]).toEqual([size.value, coverage.value]);
