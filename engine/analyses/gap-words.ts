@@ -1,6 +1,6 @@
 // A gap between groups in plain words, the same for set sizes and interval widths.
 import type { Categorical } from '../core/columns.js';
-import { isReal } from '../core/estimate.js';
+import { type Gap, isReal } from '../core/estimate.js';
 import { quoted } from '../core/words.js';
 import type { GroupGap } from '../stats/gap.js';
 import { describeGap } from '../report/format.js';
@@ -16,6 +16,12 @@ export const groupAt = (
   group: number,
 ): string => groupPhrase(roles.group, groups.levels[group]);
 
+/** Follows a sentence about a real gap, which would otherwise seem to contradict its own floor. */
+export const belowFloor = ({ value, floor }: Gap, pair = 'these two'): string =>
+  value <= floor
+    ? ` It is real although it is below the floor, because the floor is set by the smallest groups and ${pair} are measured more precisely.`
+    : '';
+
 /**
  * Says how large a gap is and whether it is real. `sides` words the pair of groups that it is given, higher first,
  * such as "sex = F gets 4.5 labels a set and sex = M 2.5"; `means` are all the groups' means.
@@ -30,7 +36,5 @@ export function gapSentence(
   if (!isReal(gap)) return `${sides(...pair)}: the gap of ${size} is not distinguishable from noise.`;
   const isWidest = means[pair[0]] - means[pair[1]] >= gap.value - 1e-12;
   const found = isWidest ? `a gap of ${size}.` : `a real gap. The widest gap, between less certain groups, is ${size}.`;
-  const belowFloor =
-    ' It is real although it is below the floor, because the floor is set by the smallest groups and these two are measured more precisely.';
-  return `${sides(...pair)}: ${found}${gap.value <= gap.floor ? belowFloor : ''}`;
+  return `${sides(...pair)}: ${found}${belowFloor(gap)}`;
 }

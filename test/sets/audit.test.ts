@@ -236,6 +236,7 @@ describeWith(['sharedData'], 'real files', () => {
     const report = await analyse('audit', { name: 'compas.csv', text }, { group: 'race' });
     for (const { coverage } of report.tables.methods.rows) expect(coverage.high).toBeGreaterThan(0.9);
     expect(codesOf(report)).toEqual(expect.arrayContaining(['ties', 'small-group', 'infinite-threshold']));
+    expect(report.verdict).toMatch(/real gap between groups of 4\.6 pts \(.*?\)\. It is real although/);
   });
 });
 

@@ -6,7 +6,7 @@ import { count, listOf, percent, plural, targetOf } from '../../../core/words.js
 import { rateEstimate } from '../../../stats/summary.js';
 import { describeGap, formatCell, formatRate } from '../../../report/format.js';
 import type { Answer } from '../../../report/report.js';
-import { gapSentence } from '../../gap-words.js';
+import { belowFloor, gapSentence } from '../../gap-words.js';
 import {
   type Judged,
   leftBehind,
@@ -164,7 +164,7 @@ function coverageLine(lead: Judged): string {
   const { gap } = lead.coverageGap;
   const size = describeGap(gap, 'points');
   return isReal(gap)
-    ? `${overall}, with a real gap between groups of ${size}.`
+    ? `${overall}, with a real gap between groups of ${size}.${belowFloor(gap, 'two larger ones')}`
     : `${overall}; the gap between groups, ${size}, is not distinguishable from noise.`;
 }
 
