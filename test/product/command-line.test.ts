@@ -11,7 +11,7 @@ const catalog = JSON.parse(readFileSync(path.join(root, 'dist/catalog.json'), 'u
 it('prints the verdict first, then tables that fit the screen, and nothing on standard error', () => {
   const { stdout, stderr, status } = fairset(['audit', wages, '--group', 'parttime']);
   expect([status, stderr]).toEqual([0, '']);
-  expect(stdout).toMatch(/^With marginal sets, parttime = no gets 4\.\d\d labels/);
+  expect(stdout).toMatch(/^Standard \(marginal\) sets are 8\d% larger for parttime = no.*\n.*gets 4\.\d\d labels/);
   expect(stdout).toMatch(/^marginal +1\.\d\d \(1\.\d\d to 2\.\d\d; floor 0\.\d\d\)/m);
   expect(stdout).toContain('--label=label');
   expect(Math.max(...stdout.split('\n').map((line) => line.length))).toBeLessThanOrEqual(120);

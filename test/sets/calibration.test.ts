@@ -37,7 +37,7 @@ it('a new method for sets is audited, diagnosed, stored and applied', async () =
 it('a new method for intervals is audited and stored', async () => {
   const report = await analyse('intervals', sample('earnings_intervals.csv'), { group: 'gender' });
   expect(rowOf(report, 'methods', { method: 'fixed' }).width.value).toBeCloseTo(10, 6);
-  expect(calibrationOf(report).methods.fixed).toEqual({ threshold: 5, basis: 'point' });
+  expect(calibrationOf(report).methods.fixed).toEqual({ threshold: 5, basis: 'point', covers: 'nothing' });
 });
 
 it('apply rests on no package and on nothing of Node', () => {
