@@ -1,6 +1,7 @@
 // What every report shows, around its analysis's own view.
 import type { Finding } from '../engine/core/finding.js';
 import { plural } from '../engine/core/words.js';
+import { describeInput } from '../engine/report/format.js';
 import { answerOf, repeatsAnswer, type Report } from '../engine/report/report.js';
 import { h } from './dom/h.js';
 import { only } from './rows.js';
@@ -66,9 +67,7 @@ function provenance({ inputs, options }: Report): Sections {
   const pair = ([name, value]: [string, unknown]) =>
     h('div', {}, h('dt', {}, name), h('dd', {}, [value].flat().map(text).join(', ') || 'none'));
   return [
-    ...inputs.map(({ path, rows, sha256 }) =>
-      note(`${path ?? 'Unsaved data'}: ${plural(rows, 'row')}, SHA-256 ${sha256.slice(0, 12)}…`),
-    ),
+    ...inputs.map((input) => note(`${describeInput(input)}…`)),
     element(() => h('dl', { class: 'inline' }, ...Object.entries(options).map(pair))),
   ];
 }

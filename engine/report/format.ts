@@ -1,7 +1,7 @@
 // Cells as text, for the terminal, Markdown and the views.
 import type { Gap } from '../core/estimate.js';
-import { count } from '../core/words.js';
-import { type Cell, type Column, estimateOf } from './report.js';
+import { count, plural } from '../core/words.js';
+import { type Cell, type Column, estimateOf, type ReportInput } from './report.js';
 
 const SUFFIX: Partial<Record<Column['unit'], string>> = { rate: '%', points: ' pts' };
 
@@ -49,3 +49,7 @@ export function describeGap({ value, low, high, floor }: Gap, unit: Column['unit
 
 /** A measured rate in a sentence: "89.5% (88.1 to 90.8)". */
 export const formatRate = (cell: Cell | undefined): string => formatCell(cell, { unit: 'rate' });
+
+/** A report among the inputs has no rows. */
+export const describeInput = ({ path, rows, sha256 }: ReportInput): string =>
+  `${path ?? 'Unsaved data'}: ${rows > 0 ? `${plural(rows, 'row')}, ` : ''}SHA-256 ${sha256.slice(0, 12)}`;

@@ -1,6 +1,6 @@
 // Any report as GitHub-flavoured Markdown, answer first.
 import { count, listOf, plural } from '../core/words.js';
-import { cellParts } from './format.js';
+import { cellParts, describeInput } from './format.js';
 import { type Answer, answerOf, type Cell, type Column, isMeasured, type Report, type ReportTable } from './report.js';
 import { isReview } from './review.js';
 
@@ -64,9 +64,7 @@ export const optionText = (value: unknown): string =>
     .join(', ') || 'none';
 
 export function provenance({ inputs, options }: Report): string {
-  const files = inputs.map(
-    ({ path, rows, sha256 }) => `${path ?? 'Unsaved data'}: ${plural(rows, 'row')}, SHA-256 ${sha256.slice(0, 12)}`,
-  );
+  const files = inputs.map(describeInput);
   const settings = Object.entries(options).map(([name, value]) => `${name}: ${optionText(value)}`);
   return [...files, ...settings].map((item) => `- ${literal(item)}`).join('\n');
 }

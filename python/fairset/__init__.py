@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
-from ._data import FairsetError, camel, gather, plain, snake
+from ._data import FairsetError, Named, camel, columns_of, gather, is_table, plain, snake
 from ._node import BUNDLE, request
 from ._predict import stands_alone
 from ._result import Result
@@ -40,9 +40,14 @@ def run(analysis: str, data: Any = None, /, **options: Any) -> Result:
             raise FairsetError(
                 f'{name}= takes a path. Save the result first, with .save("audit.fairset.json").', "bad-option"
             )
+    names = []
+    if info["input"] == "tables" and isinstance(data, Mapping) and all(map(is_table, data.values())):
+        names, data = list(data), list(data.values())
     several = info["input"] == "tables" and isinstance(data, list | tuple) and len(data) > 0
     gathered = [gather(one, given, info["options"]) for one in (data if several else [data])]
     tables = [table for table, _ in gathered if table is not None]
+    for k, name in enumerate(names):
+        tables[k] = Named(str(name), columns_of(tables[k]))
     return Result(request("run", *tables, name=info["name"], options=gathered[0][1]))
 
 

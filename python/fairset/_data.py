@@ -21,6 +21,14 @@ class Stored(dict[str, Any]):
     """A report as Node made it, with the folder that its paths start from."""
 
 
+class Named(dict[str, Any]):
+    """Columns in memory, with the name that a report gives them."""
+
+    def __init__(self, name: str, columns: dict[str, Any]) -> None:
+        super().__init__(columns)
+        self.name = name
+
+
 class FairsetError(ValueError):
     """Bad input or usage. `code` names the kind of problem."""
 
@@ -185,4 +193,4 @@ def hand_over(table: Table | Stored, prefix: Path) -> Any:
         file = f"{prefix}{index}"
         np.ascontiguousarray(array, array.dtype.newbyteorder("=")).tofile(file)
         described.append({"name": name, "file": file, "type": array.dtype.name, "shape": array.shape, "levels": levels})
-    return described
+    return [{**column, "table": table.name} for column in described] if isinstance(table, Named) else described

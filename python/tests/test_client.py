@@ -235,3 +235,10 @@ def test_the_positive_class_is_given_as_the_labels_are(kind):
     labels = (CLASSES[0] == Y).astype(kind)
     result = fairset.parity(probabilities=P[:, 0], labels=labels, groups=G, positive=kind(1), threshold=0.2)
     assert result.report["options"]["positive"].lower() == str(kind(1)).lower()
+
+
+def test_a_dict_of_frames_names_the_models_that_are_compared():
+    rows = WAGES.head(1500)
+    flat = rows.assign(**{column: (rows[column] + 1 / 7) / 2 for column in rows.filter(like="p_")})
+    compared = fairset.compare({"boosted": rows, "flattened": flat}, group="parttime")
+    assert list(compared.frame("models").model) == ["boosted", "flattened"]

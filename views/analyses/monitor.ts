@@ -33,7 +33,7 @@ function coverageChart(fixed: ReportTable, title: string) {
     },
     {
       title,
-      note: 'The band is the 95% interval of each window. One window in twenty falls below the warning limit by chance.',
+      note: 'The band is the 95% interval of each window. One window in twenty falls below the warning limit by chance. An alarm may rest on several windows together.',
       ...{ x: timeAxis(fixed), y: 'coverage', series: 'method', ringed },
     },
   );

@@ -2,8 +2,7 @@
 import type { Categorical } from '../../core/columns.js';
 import type { Finding } from '../../core/finding.js';
 import type { Baseline, Series } from '../../conformal/monitor/windows.js';
-import { conformalRank } from '../../conformal/threshold.js';
-import { effectiveCount, type Sampling, type Summary } from '../../stats/summary.js';
+import type { Sampling } from '../../stats/summary.js';
 import type { Timeline } from './timeline.js';
 
 /** One method's outcomes. The arrays have an entry for every row of the file. */
@@ -41,17 +40,4 @@ export interface Log extends Sampling, Pick<Series, 'periods'> {
   options: Record<string, unknown>;
   findings: Finding[];
   guarantees: { method: string; text: string }[];
-}
-
-/** What a threshold from `n` rows covers. Its rank may be n + 1, which covers everything. */
-export const promised = (n: number, alpha: number): Baseline => ({
-  n,
-  mean: n > 0 ? Math.max(1, conformalRank(n, alpha)) / n : 1,
-  variance: 0,
-});
-
-/** A measured coverage, taken as no higher than the target: to fall back to the target is no fault. */
-export function measuredCoverage(summary: Summary, alpha: number): Baseline | undefined {
-  const n = effectiveCount(summary);
-  return summary.mean > 0 ? { n, mean: Math.min(summary.mean, promised(n, alpha).mean), variance: 0 } : undefined;
 }

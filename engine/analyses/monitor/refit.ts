@@ -19,7 +19,8 @@ import { openRows } from '../../inputs/roles/rows.js';
 import type { Inputs } from '../../tables/table.js';
 import { scoreSets } from '../shared/prepare-sets.js';
 import { readEither, withoutScoring } from '../shared/read-either.js';
-import { type Log, measuredCoverage, promised, type Run } from './log.js';
+import { measuredCoverage, promised } from './baselines.js';
+import type { Log, Run } from './log.js';
 import type { MonitorOptions } from './options.js';
 import { findTime, readTimeline, type Timeline } from './timeline.js';
 

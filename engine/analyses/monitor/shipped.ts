@@ -1,46 +1,31 @@
 // What was shipped: a report's calibration applied to a log, or the sets that were served, or tallies of them.
-import { type Categorical, NO_LABEL } from '../../core/columns.js';
+import { NO_LABEL } from '../../core/columns.js';
 import { type Finding, info, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { apply } from '../../conformal/apply/apply.js';
-import type { Calibration } from '../../conformal/apply/calibration.js';
-import { type Baseline, rowsIn } from '../../conformal/monitor/windows.js';
-import { pick } from '../../stats/arrays.js';
-import { groupingOf } from '../../stats/by-group.js';
-import { summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
-import { estimateOf, type Report, type Row } from '../../report/report.js';
 import { readNewGroups } from '../../inputs/read-new-rows.js';
 import { readSets } from '../../inputs/read-sets.js';
-import { readRowFacts, type ResolvedFacts } from '../../inputs/roles/facts.js';
+import { readRowFacts } from '../../inputs/roles/facts.js';
 import { findColumn } from '../../inputs/roles/find.js';
 import { LABEL } from '../../inputs/roles/kinds.js';
 import { labelsIn, matchLabels } from '../../inputs/roles/labels.js';
 import { openRows, type Rows } from '../../inputs/roles/rows.js';
-import { nameFinder } from '../../tables/names.js';
 import { readNumbers } from '../../tables/numbers.js';
 import type { RunInputs } from '../analysis.js';
 import { calibrationOf, methodNames, rolesOf } from '../shared/calibration.js';
 import { groupRoles, readIntervalRows, readSetRows } from '../shared/new-rows.js';
 import { withOptionalGroup } from '../shared/optional-group.js';
 import { chooseMethod } from '../shared/prediction.js';
-import { type Baselines, type Log, measuredCoverage, type Run } from './log.js';
+import { type Audit, reportBaselines, type Served, startBaselines } from './baselines.js';
+import type { Log } from './log.js';
 import type { MonitorOptions } from './options.js';
-import { findTime, readTimeline, type Timeline } from './timeline.js';
+import { findTime, readTimeline } from './timeline.js';
 
-interface Audit {
-  report: Report;
-  calibration: Calibration;
-  method: string;
-}
-
-/** A log's outcomes, and who its rows are about. */
-interface Served extends Pick<Run, 'covered' | 'sizes'>, Omit<ResolvedFacts, 'roles' | 'taken'> {
-  classes?: Categorical;
-  counts?: Float64Array;
-  isLabelled: (row: number) => boolean;
+interface ServedRows extends Served {
   roles: Partial<MonitorOptions>;
+  findings: Finding[];
 }
 
 async function openAudit(inputs: RunInputs, path: string, given: MonitorOptions): Promise<Audit> {
@@ -71,7 +56,7 @@ async function readServedSets(
   given: MonitorOptions,
   taken: string[],
   audit?: Audit,
-): Promise<Served> {
+): Promise<ServedRows> {
   const uses = { unlabelled: true, weight: true };
   const roles = { ...given, split: '', ...(audit && { group: [], bands: undefined }) };
   const read = await withOptionalGroup(roles, (settled) => readSets(inputs, settled, taken, uses));
@@ -85,7 +70,7 @@ async function applyAudit(
   given: MonitorOptions,
   taken: string[],
   audit: Audit,
-): Promise<Served> {
+): Promise<ServedRows> {
   const { calibration, method } = audit;
   const label = findColumn(table, LABEL, given.label);
   const { group, probabilities, logits, classes: order, key, unit, weight } = given;
@@ -120,65 +105,6 @@ function refuseRows(): never {
     'not-watchable',
     `${reason}. Log the sets that predict makes, and name them with ${mention('sets')}.`,
   );
-}
-
-/** A row of a report's table as a baseline. The width of its interval tells how many independent rows it is worth. */
-function reported(row: Row | undefined, column: string, rows: number): Baseline | undefined {
-  const { value = NaN, low = NaN, high = NaN } = estimateOf(row?.[column]) ?? {};
-  if (column !== 'coverage')
-    return Number.isFinite(high) ? { n: rows, mean: value, variance: rows * ((high - value) / Z95) ** 2 } : undefined;
-  return value > low ? { n: (Z95 ** 2 * low * (1 - low)) / (value - low) ** 2, mean: value, variance: 0 } : undefined;
-}
-
-function reportBaselines(
-  { report, calibration, method }: Audit,
-  groups: string[],
-  classes?: string[],
-): Log['baselines'] {
-  const rowsOf = (table: string) => report.tables[table]?.rows.filter((row) => row.method === method) ?? [];
-  const total = rowsOf('groups').reduce((rows, { n }) => rows + Number(n), 0) || report.inputs[0].rows;
-  const family = (table: string, key: string, names: string[], column: string): Baselines['each'] => {
-    const rows = rowsOf(table);
-    const find = nameFinder(rows.map((row) => row[key] as string));
-    return names.map((name) => rows[find(name) ?? -1]).map((row) => reported(row, column, Number(row?.n)));
-  };
-  const byGroup = (column: string) => ({
-    all: reported(rowsOf('methods')[0], column, total),
-    each: family('groups', 'group', groups, column),
-  });
-  return {
-    groups: byGroup('coverage'),
-    classes: classes && { each: family('classes', 'class', classes, 'coverage') },
-    sizes: byGroup(calibration.kind === 'sets' ? 'size' : 'width'),
-  };
-}
-
-/** With no report, the log's own start is the baseline: the rows before `until`, or else the earliest fifth. */
-function startBaselines(served: Served, timeline: Timeline, { alpha, calibrateUntil: until }: MonitorOptions) {
-  const { groups, classes, counts, covered, sizes, isLabelled } = served;
-  const { order, times, cutAt } = timeline;
-  const end = until ? cutAt(until) : undefined;
-  function startOf(rows: Int32Array): Int32Array {
-    let left = rowsIn(rows, counts) / 5;
-    const last = times[rows.find((row) => (left -= counts?.[row] ?? 1) <= 0) ?? -1];
-    return rows.filter((row) => (end === undefined ? times[row] <= last : times[row] < end));
-  }
-  function baselines(
-    values: Run['sizes'],
-    by: Categorical,
-    rows: Int32Array,
-    from: (summary: Summary) => Baseline | undefined,
-  ) {
-    const [own, grouping] = [pick(values, rows), groupingOf({ ...served, groups: by }, rows)];
-    return { all: from(summarise(own, grouping)), each: summariseByGroup(own, grouping).map(from) };
-  }
-  const labelled = startOf(order.filter(isLabelled));
-  const coverage = (summary: Summary) => measuredCoverage(summary, alpha);
-  return {
-    groups: baselines(covered, groups, labelled, coverage),
-    classes: classes && { each: baselines(covered, classes, labelled, coverage).each },
-    sizes: baselines(sizes, groups, startOf(order), (summary) => (summary.n > 1 ? summary : undefined)),
-  };
 }
 
 /** Options that only a threshold fitted here could heed. */

@@ -87,8 +87,12 @@ export function monitorAnswer(log: Log, watch: Watch): Answer {
   ].filter((line): line is string => !!line);
 
   if (fallen.length > 0) {
+    const fell = `fell for ${names(fallen)}, first by ${timeOf(fallen[0].rows.at(-1)!)}`;
+    const isUnder = watch.lanes.some(
+      ({ family, windows: own }) => family !== 'sizes' && own.some(({ alarm }) => alarm && alarm.mean < 1 - alpha),
+    );
     return {
-      headline: `Coverage did not hold: it fell for ${names(fallen)}, first by ${timeOf(fallen[0].rows.at(-1)!)}.`,
+      headline: isUnder ? `Coverage did not hold: it ${fell}.` : `Coverage ${fell}, though not yet under its target.`,
       evidence,
       action: `Audit recent labelled rows and ship their calibration${aci ? ', or let the threshold adapt' : ''}.`,
       cost:

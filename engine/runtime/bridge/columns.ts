@@ -8,6 +8,8 @@ const ARRAYS = { float32: Float32Array, float64: Float64Array, int32: Int32Array
 
 interface HandedColumn {
   name: string;
+  /** What the caller named its table. */
+  table?: string;
   file: string;
   type: keyof typeof ARRAYS;
   shape: [rows: number, columns?: number];
@@ -35,5 +37,5 @@ function readColumn({ file, type, shape: [rows, columns], levels }: HandedColumn
 
 export function sourceOf(data: HandedColumn[]): Source {
   const columns = new Map(data.map((column) => [column.name, readColumn(column)]));
-  return { name: 'the data', columns, copies: new Map(data.map(({ name, file }) => [name, file])) };
+  return { name: data[0]?.table ?? 'the data', columns, copies: new Map(data.map(({ name, file }) => [name, file])) };
 }
