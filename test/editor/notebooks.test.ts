@@ -254,7 +254,8 @@ describeWith(['editor'], 'notebooks in the editor', () => {
     await keyboard.press('Control+Space');
     await offered.filter({ hasText: 'parttime' }).waitFor();
     await keyboard.press('Escape');
-    expect((await line('"part').textContent()).replace(/\s/g, '')).toBe('group:"part');
+    // The editor may have closed the quote.
+    expect((await line('"part').textContent()).replace(/\s/g, '')).toMatch(/^group:"part"?$/);
     for (let k = 0; k < '"part'.length + 3; k++) await keyboard.press('ArrowLeft');
     await editor.runCommand('Show or Focus Hover');
     await editor.page.locator('.monaco-hover', { hasText: 'The column that holds the groups' }).waitFor();
