@@ -61,9 +61,8 @@ describe.each(savedReports())('%s', (file: string) => {
   it('keeps its intervals and floors', async () =>
     expect(await differences(['low', 'high', 'floor'], [...JUDGEMENTS, ...MOVED_INTERVALS])).toEqual([]));
 
-  it.runIf(saved.calibration)('keeps its thresholds', async () =>
-    expect((await rerun()).calibration).toMatchObject(saved.calibration),
-  );
+  if (saved.calibration)
+    it('keeps its thresholds', async () => expect((await rerun()).calibration).toMatchObject(saved.calibration));
 });
 
 describe('predict', () => {
