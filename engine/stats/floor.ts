@@ -8,14 +8,13 @@ export const DRAWS = 1000;
 
 const floorOf = (ranges: Float64Array, comparisons: number) => quantile(ranges, 1 - 0.05 / comparisons);
 
-/** `drawers` draw each group's mean as chance alone would give it. */
-export function noiseFloor(drawers: (() => number)[], comparisons = 1): number {
+function rangeFloor(groups: number, meanAt: (group: number, draw: number) => number, comparisons: number): number {
   const ranges = new Float64Array(DRAWS);
   for (let draw = 0; draw < DRAWS; draw++) {
     let smallest = Infinity;
     let largest = -Infinity;
-    for (let group = 0; group < drawers.length; group++) {
-      const drawn = drawers[group]();
+    for (let group = 0; group < groups; group++) {
+      const drawn = meanAt(group, draw);
       if (drawn < smallest) smallest = drawn;
       if (drawn > largest) largest = drawn;
     }
@@ -24,22 +23,29 @@ export function noiseFloor(drawers: (() => number)[], comparisons = 1): number {
   return floorOf(ranges, comparisons);
 }
 
-let lastMeanFloor = { key: '', floor: 0 };
+/** `drawers` draw each group's mean as chance alone would give it. */
+export const noiseFloor = (drawers: (() => number)[], comparisons = 1): number =>
+  rangeFloor(drawers.length, (group) => drawers[group](), comparisons);
 
-/** For means of so many observations with variance 1. Every method has the same groups, so the last one is kept. */
-export function meanFloor(counts: number[], seed: number, comparisons = 1): number {
-  const key = [seed, comparisons, ...counts].join();
-  if (key !== lastMeanFloor.key) {
+let lastNormals = { seed: NaN, draws: new Float64Array() };
+
+/** Standard normal draws, one for each group in turn. Every method has as many groups, so the last ones are kept. */
+function normalDraws(groups: number, seed: number): Float64Array {
+  if (seed !== lastNormals.seed || groups * DRAWS !== lastNormals.draws.length) {
     const normal = randomNormal.source(seededRandom(seed, 'mean floor'));
-    lastMeanFloor = {
-      key,
-      floor: noiseFloor(
-        counts.map((n) => normal(0, 1 / Math.sqrt(n))),
-        comparisons,
-      ),
-    };
+    const drawers = Array.from({ length: groups }, () => normal());
+    const draws = new Float64Array(groups * DRAWS);
+    for (let i = 0; i < draws.length; i++) draws[i] = drawers[i % groups]();
+    lastNormals = { seed, draws };
   }
-  return lastMeanFloor.floor;
+  return lastNormals.draws;
+}
+
+/** For means of so many observations with variance 1. */
+export function meanFloor(counts: number[], seed: number, comparisons = 1): number {
+  const draws = normalDraws(counts.length, seed);
+  const errors = Float64Array.from(counts, (n) => 1 / Math.sqrt(n));
+  return rangeFloor(errors.length, (group, draw) => errors[group] * draws[draw * errors.length + group], comparisons);
 }
 
 /**

@@ -52,7 +52,14 @@ export const gapReach = (groups: number, comparisons = 1): number =>
 function rangeInterval(means: GroupMean[], comparisons: number) {
   const tail = tailOf(means.length, comparisons);
   const sorted = means
-    .map((mean) => ({ ...mean, down: (mean.luck?.down ?? 0) ** 2, up: (mean.luck?.up ?? 0) ** 2 }))
+    .map(({ group, centre, variance, freedom, luck = { down: 0, up: 0 } }) => ({
+      group,
+      centre,
+      variance,
+      freedom,
+      down: luck.down ** 2,
+      up: luck.up ** 2,
+    }))
     .sort((a, b) => b.centre - a.centre);
   const least = upperPoint(tail, Infinity);
   const freedoms = sorted.map(({ freedom }) => freedom);
@@ -61,6 +68,7 @@ function rangeInterval(means: GroupMean[], comparisons: number) {
   const most = Math.max(...mostFor);
   const leastVariance = Math.min(...sorted.map(({ variance }) => variance));
   const mostVariance = Math.max(...sorted.map(({ variance, down }) => variance + down));
+  const reach = (point: number, variance: number, luck: number) => Math.sqrt(point ** 2 * variance + least ** 2 * luck);
   let [low, high] = [0, 0];
   let shownBy: [number, number] | undefined;
   for (let i = 0; i < sorted.length; i++) {
@@ -73,14 +81,16 @@ function rangeInterval(means: GroupMean[], comparisons: number) {
       // Differences only shrink from here on.
       if (difference - shortest <= low && difference + longest <= high) break;
       const variance = a.variance + b.variance;
-      const lowAt = (point: number) => difference - Math.sqrt(point ** 2 * variance + least ** 2 * (a.down + b.up));
-      const highAt = (point: number) => difference + Math.sqrt(point ** 2 * variance + least ** 2 * (a.up + b.down));
+      const narrowing = a.down + b.up;
+      const widening = a.up + b.down;
       // The t quantile is slow and lies between these two, so most of half a million pairs never need it.
-      if (lowAt(least) <= low && highAt(Math.max(mostFor[i], mostFor[j])) <= high) continue;
+      const mayRaiseLow = difference - reach(least, variance, narrowing) > low;
+      if (!mayRaiseLow && difference + reach(Math.max(mostFor[i], mostFor[j]), variance, widening) <= high) continue;
       const freedom = variance ** 2 / (a.variance ** 2 / a.freedom + b.variance ** 2 / b.freedom);
       const point = variance === 0 ? 0 : upperPoint(tail, freedom);
-      high = Math.max(high, highAt(point));
-      if (lowAt(point) > low) [low, shownBy] = [lowAt(point), [a.group, b.group]];
+      high = Math.max(high, difference + reach(point, variance, widening));
+      const lowest = difference - reach(point, variance, narrowing);
+      if (lowest > low) [low, shownBy] = [lowest, [a.group, b.group]];
     }
   }
   return { low, high, shownBy };
