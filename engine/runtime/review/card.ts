@@ -8,6 +8,7 @@ import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { type CardPart, modelCard } from '../../report/card.js';
+import { pageHead } from '../../report/html.js';
 import { literal } from '../../report/markdown.js';
 import { own, type Report } from '../../report/report.js';
 import { inputPaths, type Outcome } from '../outcome.js';
@@ -79,13 +80,7 @@ export async function htmlCard(outcomes: Outcome[], { method }: { method?: strin
     // A blank line would end the block of HTML.
     return `<figure>${svg.slice(svg.indexOf('<svg')).replace(/\n\s*/g, ' ')}</figure>`;
   });
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>How the model treats groups</title>
+  return `${pageHead('How the model treats groups', "default-src 'none'; style-src 'unsafe-inline'")}
 <style>
 ${STYLE}
 </style>
