@@ -81,26 +81,13 @@ function outcomesOf(
     Float64Array.from(rows, (row, at) => probabilities.values[row * probabilities.columns + classAt(at)]);
   const happened = labels && chances && flags(length, (row) => labels[row] === classAt(row));
   const isPositive = positive === undefined ? undefined : labels && flags(length, (row) => labels[row] === positive);
+  const outcomes = { decisions, chances, happened, isPositive };
   if (threshold !== undefined) {
     const selected = selectedAt(probabilities!, rows, positive, threshold);
-    return {
-      decisions,
-      chances,
-      happened,
-      isPositive,
-      selected,
-      correct: isPositive && flags(length, (row) => selected[row] === isPositive[row]),
-    };
+    return { ...outcomes, selected, correct: isPositive && flags(length, (row) => selected[row] === isPositive[row]) };
   }
   const selected = positive === undefined ? undefined : flags(length, (row) => decisions[row] === positive);
-  return {
-    decisions,
-    chances,
-    happened,
-    isPositive,
-    selected,
-    correct: labels && flags(length, (row) => labels[row] === decisions[row]),
-  };
+  return { ...outcomes, selected, correct: labels && flags(length, (row) => labels[row] === decisions[row]) };
 }
 
 function selectionMeasures({ selected, isPositive }: Outcomes, grouping: Grouping, settings: ParitySettings): Measures {
