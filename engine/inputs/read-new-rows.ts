@@ -3,17 +3,16 @@ import type { Categorical, Matrix } from '../core/columns.js';
 import type { Finding } from '../core/finding.js';
 import { InputError } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
-import { shortFloat32 } from '../tables/formats/values.js';
 import { namesIn } from '../tables/keep.js';
 import { renameLevels } from '../tables/levels.js';
-import { nameFinder, spellingKey } from '../tables/names.js';
-import { GROUP_SEPARATOR, groupName } from './group-names.js';
+import { nameFinder } from '../tables/names.js';
 import type { PredictionRoles } from './predictions.js';
 import { givenColumn } from './roles/find.js';
 import { groupBy } from './roles/groups.js';
 import { filledColumn } from './roles/key-columns.js';
 import { findScores, type Scores } from './roles/score-columns.js';
 import { readScores, scoreRequest } from './roles/scores.js';
+import { speltAs } from './value-names.js';
 import type { Inputs, Table } from '../tables/table.js';
 
 export interface NewRows {
@@ -46,15 +45,6 @@ function checkClasses(table: Table, found: string[], saved: string[]): void {
   throw new InputError('other-classes', `${table.name} does not have the audit's classes: it ${how}. ${remedy}`);
 }
 
-/** A group's name without what a file's format adds: the `Z` or midnight of a time, and a 32-bit float's long tail. */
-function valueKey(name: string): string {
-  const short = (part: string) =>
-    /\.\d{9}/.test(part) && Math.fround(Number(part)) === Number(part)
-      ? String(shortFloat32(Number(part)))
-      : part.replace(/^(\d{4}-\d\d-\d\d)(?:T00:00:00\.000|(T[\d:.]+))Z?$/, '$1$2');
-  return spellingKey(groupName(name.split(GROUP_SEPARATOR).map(short)));
-}
-
 /** The levels are the `known` groups, in their order, and then any others. */
 export async function readNewGroups(table: Table, roles: PredictionRoles, known: string[]) {
   const { group = [] } = roles;
@@ -63,9 +53,7 @@ export async function readNewGroups(table: Table, roles: PredictionRoles, known:
     { group, bands: group.length > 0 ? roles.bands : undefined, banded: roles.banded },
     false,
   );
-  const spellings = new Map(known.map((name) => [spellingKey(name), name]));
-  const values = new Map(known.map((name) => [valueKey(name), name]));
-  const names = groups.levels.map((name) => spellings.get(spellingKey(name)) ?? values.get(valueKey(name)) ?? name);
+  const names = groups.levels.map(speltAs(known));
   return { groups: renameLevels(groups, names, [...new Set([...known, ...names])]), findings };
 }
 

@@ -1,7 +1,7 @@
 // Whether a rerun gives what a report says. Within a release everything must agree but the help and the columns'
 // titles. Across releases, the values and the calibration must: a release may reword, add, and improve an interval.
 import { type Finding, info, warning } from '../core/finding.js';
-import { listOf, plural } from '../core/words.js';
+import { listOf, plural, quoted } from '../core/words.js';
 import { formatCell } from './format.js';
 import { alike, type Pair, type PairedColumn, pairTables } from './pairs.js';
 import { type Cell, estimateOf, isMeasured, own, type Report, type ReportTable, type Row } from './report.js';
@@ -29,6 +29,8 @@ function acrossReleases({ before, after }: Pair, { name, column, isNew }: Paired
 
 function differingFigures(saved: Report, rerun: Report, sameRelease: boolean) {
   const found: Record<ReturnType<typeof acrossReleases>, Row[]> = { differs: [], revised: [], added: [] };
+  /** The titles of the columns that differ, by their names. */
+  const titles = new Map<string, string>();
   for (const { table, columns } of pairTables(saved, rerun)) {
     for (const paired of columns) {
       for (const pair of paired.pairs.filter(({ before, after }) => !alike(before, after))) {
@@ -37,11 +39,24 @@ function differingFigures(saved: Report, rerun: Report, sameRelease: boolean) {
         // A difference too small to show is given as it is stored.
         const [was, is] = texts[0] === texts[1] ? cells.map((cell) => JSON.stringify(cell)) : texts;
         const row = { table: table.title, figure: figureName(table, pair.row, paired.name), saved: was, rerun: is };
-        found[sameRelease ? 'differs' : acrossReleases(pair, paired)].push(row);
+        const kind = sameRelease ? 'differs' : acrossReleases(pair, paired);
+        found[kind].push(row);
+        if (kind === 'differs') titles.set(paired.name, paired.column.title);
       }
     }
   }
-  return found;
+  return { ...found, titles };
+}
+
+/** The fault of its own release, since mended, that accounts for all the columns in which a report differs. */
+function mendedFault({ release, analysis, options }: Report, columns: string[]): string | false {
+  return (
+    release === undefined &&
+    analysis === 'impact' &&
+    options.correlation === 'exchangeable' &&
+    columns.every((name) => name === 'accuracy' || name === 'gain') &&
+    "gave the model's fitted accuracy as the observed one, and took the gain from it. The odds ratios and maxROR agree"
+  );
 }
 
 const mapValues = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
@@ -103,7 +118,7 @@ function releaseFindings(saved: Report, rerun: Report, revised: number): Finding
 /** Both reports must hold their calibrations in the current form. */
 export function agreement(name: string, saved: Report, rerun: Report): Verification {
   const sameRelease = saved.release === rerun.release;
-  const { differs, revised } = differingFigures(saved, rerun, sameRelease);
+  const { differs, revised, titles } = differingFigures(saved, rerun, sameRelease);
   const [was, is] = [saved, rerun].map((report) => (sameRelease ? everyPart(report) : lastingParts(report, saved)));
   const parts = Object.keys({ ...is, ...was }).filter((part) => !alike(own(was, part), own(is, part)));
   const agrees = differs.length + parts.length === 0;
@@ -112,16 +127,20 @@ export function agreement(name: string, saved: Report, rerun: Report): Verificat
   const found = agrees
     ? `All agree: the input is unchanged, and a rerun gives the same ${revised.length > 0 ? 'values' : 'figures'}.`
     : differs.length > 0
-      ? `The figures differ: the input is unchanged, but a rerun disagrees on ${plural(differs.length, 'figure')}.`
+      ? `The figures differ: the input is unchanged, but a rerun disagrees on ${plural(differs.length, 'figure')}, under ${listOf([...new Set(titles.values())].map(quoted), 3)}.`
       : `The report differs from a rerun in its ${listOf(parts, 8)}, though not in its figures.`;
-  const cause = sameRelease ? 'It was edited.' : `${maker}, so it may have been edited, or that release may differ.`;
+  const fault = parts.length === 0 && mendedFault(saved, [...titles.keys()]);
+  const elsewhere = fault ? `and ${fault}` : 'so it may have been edited, or that release may differ';
+  const cause = sameRelease ? 'It was edited.' : `${maker}, ${elsewhere}.`;
   const agreed = sameRelease ? found : `${found} ${maker}.`;
   return review('verify', {
     title: title(name),
     status: agrees ? 'agrees' : 'differs',
     verdict: agrees ? agreed : `${found} ${cause} Run the analysis again to replace it.`,
     findings: [
-      ...(differs.length > 0 && parts.length > 0 ? [warning('other-parts', `So do its ${listOf(parts, 8)}.`)] : []),
+      ...(differs.length > 0 && parts.length > 0
+        ? [warning('other-parts', `The report differs in its ${listOf(parts, 8)} too.`)]
+        : []),
       ...(sameRelease ? [] : releaseFindings(saved, rerun, revised.length)),
     ],
     tables: {

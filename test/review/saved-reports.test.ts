@@ -106,6 +106,35 @@ describe.each(names)('%s', (name) => {
   });
 });
 
+describe('a report of 0.1.0', () => {
+  const changed = path.join(root, 'test/fixtures/reports/changed-since-0.1.0');
+  function verify(name: string, edit = (text: string) => text) {
+    const report = parseReport(edit(readFileSync(path.join(changed, `${name}.fairset.json`), 'utf8')), name);
+    return verifyReport({ report, folder: changed }, name, root);
+  }
+
+  it.each(['day-and-dose', 'periods', 'pair'])('verifies though its groups have other names now: %s', async (name) => {
+    const { status, verdict } = await verify(name);
+    expect(status, verdict).toBe('agrees');
+  });
+
+  it.each([
+    ['another day', (text) => text.replaceAll('2024-04-01', '2024-04-02')],
+    ['another time of day', (text) => text.replaceAll('T00:00', 'T10:00')],
+    ['swapped days', (text) => text.replace(/2024-0([14])/g, (_, month) => `2024-0${5 - month}`)],
+  ])('does not verify with %s', async (_, edit) => {
+    expect((await verify('day-and-dose', edit)).status).toBe('differs');
+  });
+
+  it('is told which of its figures that release had wrong, and only if no other differs', async () => {
+    const { status, verdict } = await verify('exchangeable');
+    expect(status).toBe('differs');
+    expect(verdict).toMatch(/under "Accuracy" and "Gain"\. .*\(0\.1\.0\).* fitted accuracy as the observed one/);
+    const edited = await verify('exchangeable', (text) => text.replace('"maxRor":{"value":', '$&1'));
+    expect(edited.verdict).toMatch(/"maxROR".* may have been edited/);
+  });
+});
+
 describeWith(['chromium'], 'in a browser', () => {
   let browser;
   beforeAll(async () => void (browser = await launchBrowser()));

@@ -83,6 +83,9 @@ describe('a calibration of the first release', () => {
     ['2024-01-01T10:30:00.000Z', '2024-01-01T10:30:00.000', true],
     ['0.10000000149011612', '0.1', true],
     ['2024-01-01T10:30:00.000Z', '2024-01-01', false],
+    ['648', '2024-01', true],
+    ['216', '2024Q1', true],
+    ['648', '2024-02', false],
     ['0.1000000015', '0.1', false],
   ])('that named a group %s takes %s for it: %s', async (then, now, isSame) => {
     const file = 'test/fixtures/pinned/bands.fairset.json';

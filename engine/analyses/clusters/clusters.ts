@@ -4,6 +4,7 @@ import { listOf, quoted, targetOf } from '../../core/words.js';
 import { labelClustered } from '../../conformal/methods/clustered.js';
 import { sweepClusters } from '../../conformal/sets/cluster-sweep.js';
 import type { MeasuredFit } from '../../conformal/sets/experiment.js';
+import { speltAs } from '../../inputs/value-names.js';
 import { answered } from '../../report/report.js';
 import { defineAnalysis } from '../analysis.js';
 import { groupFindings } from '../group-findings.js';
@@ -19,7 +20,7 @@ function choosePair(
 ): [number, number] {
   const names = predictions.groups.levels;
   if (options.pair) {
-    const [a, b] = options.pair.map((name) => names.indexOf(name));
+    const [a, b] = options.pair.map(speltAs(names)).map((name) => names.indexOf(name));
     if (a !== b && [a, b].every((group) => group >= 0 && sizeByGroup[group].n >= 2)) return [a, b];
     const known = listOf(names.filter((_, g) => sizeByGroup[g].n >= 2).map(quoted), 20);
     throw new InputError(

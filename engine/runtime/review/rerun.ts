@@ -73,8 +73,6 @@ export async function verifyReport(
   }
   const { report: rerun } = await rerunReport(saved, project, settings);
   if (saved.report.release === version) return agreement(name, saved.report, rerun);
-  const { calibrationOf } = await import('../../analyses/shared/calibration.js');
-  const migrated = (report: Report) =>
-    report.calibration ? { ...report, calibration: calibrationOf(report) } : report;
-  return agreement(name, migrated(saved.report), migrated(rerun));
+  const { comparable } = await import('./other-release.js');
+  return agreement(name, ...comparable(saved.report, rerun));
 }
