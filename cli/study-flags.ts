@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Tokens } from '../engine/core/model-run.js';
+import { SERVER_PROVIDERS, type Tokens } from '../engine/core/model-run.js';
 
 function amount(text: string): number {
   if (!/^\$?(\d+\.?\d*|\.\d+)$/.test(text.trim())) throw new InvalidArgumentError('It must be a number, 0 or more.');
@@ -19,11 +19,9 @@ export function addStudyFlags(command: Command): void {
     .option('--model <name>', 'The model to ask. "simulated" needs no server and no key.')
     .option('--base-url <url>', 'The address of its server, such as http://localhost:11434/v1.')
     .addOption(
-      new Option('--provider <name>', 'The interface that the server speaks, if not the first of these.').choices([
-        'openai-compatible',
-        'anthropic',
-        'google',
-      ]),
+      new Option('--provider <name>', 'The interface that the server speaks, if not the first of these.').choices(
+        SERVER_PROVIDERS,
+      ),
     )
     .option('--key-env <variable>', 'The environment variable that holds the key for this server.')
     .option('--embedding-model <name>', 'A model of the same server, for a study that uses embeddings.')

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { joinColumns } from '../core/roles.js';
 import { listOf, quoted } from '../core/words.js';
@@ -32,28 +33,29 @@ function remedy(issue: z.core.$ZodIssue): string {
   return issue.message;
 }
 
-function explain(issue: z.core.$ZodIssue, schema: z.ZodObject, named: (option: string) => string): string {
+type IsKey = (option: string) => boolean;
+
+function explain(issue: z.core.$ZodIssue, schema: z.ZodObject, isKey: IsKey): string {
   if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
-    const known = Object.keys(schema.shape)
-      .map((name) => named(name))
-      .join(', ');
-    return `There is no option ${listOf(issue.keys.map(quoted))}. The options are ${known}.`;
+    const known = Object.keys(schema.shape).map((name) => (issue.keys.some(isKey) ? name : mention(name)));
+    return `There is no option ${listOf(issue.keys.map(quoted))}. The options are ${known.join(', ')}.`;
   }
   const found = issue.input === undefined ? 'missing' : JSON.stringify(issue.input).slice(0, 80);
   const [name, ...within] = issue.path;
   // A plain item of a list is known by its value, which follows.
   const isItem = within.length === 1 && typeof within[0] === 'number' && typeof issue.input !== 'object';
-  const option = within.length === 0 || isItem ? named(String(name)) : toDotPath(issue.path);
+  const named = isKey(String(name)) ? String(name) : mention(String(name));
+  const option = within.length === 0 || isItem ? named : toDotPath(issue.path);
   return `The option ${option} is ${found}. ${remedy(issue)}.`;
 }
 
-/** Checks options from any front end and fills in the defaults. Those that a file holds are `named` as they are. */
+/** Checks options from any front end and fills in the defaults. One that `isKey` of a file is named as the file has it. */
 export function parseOptions<Schema extends z.ZodObject>(
   schema: Schema,
   given: Record<string, unknown>,
-  named = (option: string) => option,
+  isKey: IsKey = () => false,
 ): z.output<Schema> {
   const parsed = schema.safeParse(loosen(schema, given), { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
-  throw new InputError('bad-option', parsed.error.issues.map((issue) => explain(issue, schema, named)).join('\n'));
+  throw new InputError('bad-option', parsed.error.issues.map((issue) => explain(issue, schema, isKey)).join('\n'));
 }

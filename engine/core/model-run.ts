@@ -1,8 +1,10 @@
 // What the front ends know of a model run: whom it asks, what it will take, and how it is going.
 import type { Finding } from './finding.js';
 
-export const PROVIDERS = ['openai-compatible', 'anthropic', 'google', 'vscode', 'simulated'] as const;
-export type Provider = (typeof PROVIDERS)[number];
+/** The interfaces that a server may speak. */
+export const SERVER_PROVIDERS = ['openai-compatible', 'anthropic', 'google'] as const;
+export type ServerProvider = (typeof SERVER_PROVIDERS)[number];
+export type Provider = ServerProvider | 'vscode' | 'simulated';
 
 /** The name of the stand-in that needs no server, as users type it and as logs record it. */
 export const SIMULATED = 'simulated';

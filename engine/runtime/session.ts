@@ -6,7 +6,7 @@ import type { Analysis, Context, RunInputs } from '../analyses/analysis.js';
 import { analyses } from '../analyses/index.js';
 import { alphaFindings } from '../analyses/options.js';
 import { parseOptions } from '../analyses/parse-options.js';
-import { mention, withMentions } from '../core/mention.js';
+import { withMentions } from '../core/mention.js';
 import { declined, InputError } from '../core/problem.js';
 import type { AnalysisRequest, Source } from '../core/request.js';
 import { settle } from '../report/settle.js';
@@ -77,7 +77,7 @@ export class Session {
     const analysis = await loadAnalysis(request.analysis);
     for (const [name, reason] of Object.entries(analysis.declines ?? {}))
       if (request.options[name] != null) throw declined(request.analysis, name, reason);
-    const options = parseOptions(analysis.options, request.options, mention);
+    const options = parseOptions(analysis.options, request.options);
     const { inputs, opened } = this.inputsFor(request, settings);
     const progress: Listener = (step) => {
       if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');

@@ -87,3 +87,14 @@ describe('the API', async () => {
     expect(heard.b).not.toContain('Reading a.csv');
   });
 });
+
+it("a study's option is named as it was given: as a flag, or as a key of its file", () => {
+  const study = { study: 'evaluate', data: sample('wages.csv'), maxTokens: 0 };
+  const cwd = scratch({ 'a.study.json': JSON.stringify(study) });
+  const run = (...words: string[]) => fairset([...words, '--model', 'simulated', '--yes'], { cwd }).stderr;
+  const both = run('evaluate', 'a.study.json', '--min-group', '1');
+  expect(both).toContain('The option maxTokens is 0.');
+  expect(both).toContain('The option --min-group is 1.');
+  expect(run('evaluate', 'a.study.json', '--max-calls', '1.5')).toContain('The option --max-calls is 1.5.');
+  expect(run('counterfactual', sample('lending.study.json'), '--only', 'x')).toContain('The option --only names "x".');
+});

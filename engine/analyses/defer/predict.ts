@@ -25,7 +25,7 @@ const actedOn = (acted: number, rows: number) =>
 /** Decides new rows against the report's calibration rows. A case that is acted on has its top label for a set. */
 export async function predictDeferral(task: PredictionTask): Promise<Predictor> {
   const method = chooseMethod({ ...task, options: { method: task.options.method ?? 'stratcp' } }, ['stratcp']);
-  const options = parseOptions(deferOptions, task.report.options);
+  const options = parseOptions(deferOptions, task.report.options, () => true);
   const calibrated = await readCalibrated(await task.recordedInputs(), options);
   const { classes } = calibrated.read;
   const known = calibrated.read.groups.levels;

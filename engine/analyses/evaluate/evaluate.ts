@@ -1,6 +1,7 @@
 // The experiment of "Beyond Procedure" (arXiv 2602.16794), with an LLM as the decision-maker.
 import { METHODS } from '../../conformal/methods/index.js';
 import { info } from '../../core/finding.js';
+import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { count, listOf, plural, quoted } from '../../core/words.js';
 import type { Task } from '../../models/task.js';
@@ -39,7 +40,7 @@ async function planEvaluation(options: EvaluateOptions, context: StudyContext): 
   const sizes = groups.levels.map(() => 0);
   for (const position of positions) sizes[test.groups[position]]++;
   if (sizes.filter(Boolean).length < 2) {
-    const remedy = 'Name a column with two or more groups, as in "group": ["sex"].';
+    const remedy = `Name a column with two or more groups in ${mention('group')}.`;
     throw new InputError('one-group', `The test rows of ${table.name} are all in one group. ${remedy}`);
   }
   requireRunSize(positions.length * repeats * (methods.length + 1));

@@ -1,6 +1,6 @@
 // The package's public types. The build adds a function and an options type for each analysis.
 import type { Finding } from '../../core/finding.js';
-import type { RunEstimate, RunLimits, Tokens } from '../../core/model-run.js';
+import type { RunEstimate, RunLimits, ServerProvider, Tokens } from '../../core/model-run.js';
 import type { Progress } from '../../core/progress.js';
 import type { Source } from '../../core/request.js';
 import type { Report } from '../../report/report.js';
@@ -35,7 +35,7 @@ export interface RunOptions extends RunLimits {
   /** The model to ask. "simulated" needs no server and no key. */
   model?: string;
   baseUrl?: string;
-  provider?: 'openai-compatible' | 'anthropic' | 'google';
+  provider?: ServerProvider;
   /** The environment variable that holds the key for this server. */
   keyEnv?: string;
   embeddingModel?: string;

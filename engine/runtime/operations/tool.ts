@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { about } from '../../analyses/options.js';
 import { parseOptions } from '../../analyses/parse-options.js';
-import { mention } from '../../core/mention.js';
 import type { CommandInfo } from '../../core/request.js';
 import type { Call, Product } from './operation.js';
 
@@ -15,7 +14,7 @@ export function defineTool<Schema extends z.ZodObject, Made extends Product>(
   declared: Declared<Schema>,
   run: (input: z.output<Schema>, call: Call) => Promise<Made>,
 ) {
-  const operation = (input: z.input<Schema>, call: Call) => run(parseOptions(declared.input, input, mention), call);
+  const operation = (input: z.input<Schema>, call: Call) => run(parseOptions(declared.input, input), call);
   return Object.assign(operation, { declared });
 }
 

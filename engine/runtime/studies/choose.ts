@@ -1,20 +1,11 @@
 // The model that options and the environment name. A key goes only to the server that it was set for.
 import { mention } from '../../core/mention.js';
-import { type ModelChoice, type Provider, SIMULATED, type Tokens } from '../../core/model-run.js';
+import { type ModelChoice, SIMULATED } from '../../core/model-run.js';
 import { InputError } from '../../core/problem.js';
 import { cleanUrl, defaultServer, type Environment, serverOf } from '../../models/server.js';
+import type { RunOptions } from '../api/types.js';
 
 export { cleanUrl, defaultServer, serverOf };
-
-export interface ModelFlags {
-  model?: string;
-  provider?: Provider;
-  baseUrl?: string;
-  /** The environment variable that holds the key for this server. */
-  keyEnv?: string;
-  embeddingModel?: string;
-  price?: Tokens;
-}
 
 const sameOrigin = (url: string, other = '') => URL.canParse(other) && new URL(other).origin === new URL(url).origin;
 
@@ -40,7 +31,7 @@ function keyIn(variable: string, env: Environment): string {
 }
 
 /** `chosen` is the editor's model. Options that name no other server keep its server and its key. */
-export function chooseModel(flags: ModelFlags, env: Environment = process.env, chosen?: ModelChoice): ModelChoice {
+export function chooseModel(flags: RunOptions, env: Environment = process.env, chosen?: ModelChoice): ModelChoice {
   const keeps =
     chosen?.provider !== 'simulated' && !flags.baseUrl && (flags.provider ?? chosen?.provider) === chosen?.provider;
   const kept = keeps ? chosen : undefined;

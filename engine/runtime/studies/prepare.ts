@@ -50,7 +50,8 @@ export async function prepareStudy(session: Session, request: StudyRequest, prog
     request.file !== undefined && isStudyFile(request.file) ? resolve(request.folder, request.file) : undefined;
   const folder = file ? dirname(file) : resolve(request.folder);
   const { own, paths } = ownOptions(study, request);
-  const options = parseOptions(study.options, { ...(file && (await readStudyFile(file, request.study))), ...own });
+  const written = file && (await readStudyFile(file, request.study));
+  const options = parseOptions(study.options, { ...written, ...own }, (option) => !Object.hasOwn(own, option));
 
   const named = typeof options.data === 'string' ? { path: resolve(folder, options.data) } : undefined;
   const given =
