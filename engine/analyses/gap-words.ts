@@ -1,7 +1,7 @@
 // A gap between groups in plain words, the same for set sizes and interval widths.
 import type { Categorical } from '../core/columns.js';
 import { type Gap, isReal } from '../core/estimate.js';
-import { quoted } from '../core/words.js';
+import { percent, quoted } from '../core/words.js';
 import type { GroupGap } from '../stats/gap.js';
 import { describeGap } from '../report/format.js';
 import type { Column } from '../report/report.js';
@@ -37,4 +37,15 @@ export function gapSentence(
   const isWidest = means[pair[0]] - means[pair[1]] >= gap.value - 1e-12;
   const found = isWidest ? `a gap of ${size}.` : `a real gap. The widest gap, between less certain groups, is ${size}.`;
   return `${sides(...pair)}: ${found}${belowFloor(gap)}`;
+}
+
+/** The same for a gap in rates: `lead`, then "60.0% of sex = F and 40.0% of sex = M". */
+export function rateGapSentence(
+  found: GroupGap,
+  rates: number[],
+  lead: string,
+  nameOf: (group: number) => string,
+): string {
+  const side = (group: number) => `${percent(rates[group])} of ${nameOf(group)}`;
+  return gapSentence(found, rates, 'points', (higher, lower) => `${lead} ${side(higher)} and ${side(lower)}`);
 }

@@ -9,6 +9,10 @@ export interface Finding {
 export const info = (code: string, text: string): Finding => ({ level: 'info', code, text });
 export const warning = (code: string, text: string): Finding => ({ level: 'warning', code, text });
 
+/** For a list whose items are written `condition && warning(…)`. */
+export const thoseFound = (candidates: (Finding | false | null | undefined)[]): Finding[] =>
+  candidates.filter((finding) => !!finding);
+
 /** How a finding that counts rows is said again, for the rows of several batches together. */
 interface Recount<Figures> {
   /** Tells it from others with the same code. */

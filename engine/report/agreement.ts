@@ -1,6 +1,6 @@
 // Whether a rerun gives what a report says. Within a release everything must agree but the help and the columns'
 // titles. Across releases, the values and the calibration must: a release may reword, add, and improve an interval.
-import { type Finding, info, warning } from '../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../core/finding.js';
 import { listOf, plural, quoted } from '../core/words.js';
 import { formatCell } from './format.js';
 import { alike, type Pair, type PairedColumn, pairTables } from './pairs.js';
@@ -104,7 +104,7 @@ function releaseFindings(saved: Report, rerun: Report, revised: number): Finding
     ({ recommendation }) => recommendation && (recommendation.method ?? 'no method'),
   );
   const replace = 'Run the analysis again to replace the report.';
-  return [
+  return thoseFound([
     revised > 0 &&
       warning(
         'revised',
@@ -112,7 +112,7 @@ function releaseFindings(saved: Report, rerun: Report, revised: number): Finding
       ),
     was !== is && warning('advice-changed', `The report recommends ${was}, and this release ${is}. ${replace}`),
     info('other-release', `Wording was not compared, since this is release ${rerun.release}.`),
-  ].filter((finding) => finding !== false);
+  ]);
 }
 
 /** Both reports must hold their calibrations in the current form. */

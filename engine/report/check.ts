@@ -1,5 +1,5 @@
 // A policy's rulings, in words.
-import { info, warning } from '../core/finding.js';
+import { info, thoseFound, warning } from '../core/finding.js';
 import { count, listOf, plural, quoted } from '../core/words.js';
 import { staleSentence } from './agreement.js';
 import { column, detail } from './columns.js';
@@ -122,14 +122,12 @@ export function checkReview(name: string, report: Report, rulings: Ruling[], cha
     title: `Policy check: ${name}`,
     status: stale && unpassed.length === 0 ? 'undecided' : sorted[0].status,
     ...answered(answer),
-    findings: [
-      ...(stale ? [warning('stale-report', stale)] : []),
-      ...(idle.length > 0
-        ? [warning('idle-rule', `Nothing can fail ${listOf(idle)}. A limit of 1 on a rate is 100%.`)]
-        : []),
+    findings: thoseFound([
+      stale !== undefined && warning('stale-report', stale),
+      idle.length > 0 && warning('idle-rule', `Nothing can fail ${listOf(idle)}. A limit of 1 on a rate is 100%.`),
       ...[...reasons].map((text) => info('reason', text)),
-      ...(rules.columns.rowsToSettle.detail ? [] : [info('rows-to-settle', SETTLING)]),
-    ],
+      !rules.columns.rowsToSettle.detail && info('rows-to-settle', SETTLING),
+    ]),
     tables: sorted.length <= MOST_ROWS ? { rules } : { rules: { ...rules, detail: true }, worst },
   });
 }

@@ -1,5 +1,5 @@
 import { isReal } from '../../core/estimate.js';
-import { type Finding, info } from '../../core/finding.js';
+import { type Finding, info, thoseFound } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { listOf, plural, quoted } from '../../core/words.js';
 import { ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
@@ -67,23 +67,11 @@ export function sweepAnswer({ steps, suggested, pair }: Sweep, { predictions, op
 
 export function sweepFindings({ steps: [first], pair, described }: Sweep, { predictions }: Prepared): Finding[] {
   const { classes, groups } = predictions;
-  const findings: Finding[] = [];
-  if (first.borrowedLabels.length > 0) {
-    const labels = listOf(first.borrowedLabels.map((label) => quoted(classes[label])));
-    findings.push(
-      info(
-        'pooled-label',
-        `${quoted(groups.levels[pair[0]])} has no test row labelled ${labels}, so the parts use the mean size over all groups there.`,
-      ),
-    );
-  }
-  if (described < classes.length) {
-    findings.push(
-      info(
-        'null-cluster',
-        `${classes.length - described} of ${classes.length} labels have under ${ROWS_TO_CLUSTER} tuning rows. Above K = 1 they form a further cluster, with the marginal threshold.`,
-      ),
-    );
-  }
-  return findings;
+  const borrowed = first.borrowedLabels.map((label) => quoted(classes[label]));
+  const pooled = `${quoted(groups.levels[pair[0]])} has no test row labelled ${listOf(borrowed)}, so the parts use the mean size over all groups there.`;
+  const rare = `${classes.length - described} of ${classes.length} labels have under ${ROWS_TO_CLUSTER} tuning rows. Above K = 1 they form a further cluster, with the marginal threshold.`;
+  return thoseFound([
+    borrowed.length > 0 && info('pooled-label', pooled),
+    described < classes.length && info('null-cluster', rare),
+  ]);
 }

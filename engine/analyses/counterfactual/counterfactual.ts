@@ -1,5 +1,5 @@
 // The design of Bellibatlu and Singh 2026, arXiv 2609.03221, with the cases, conditions and stages as data.
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { SIMULATED } from '../../core/model-run.js';
 import type { Task } from '../../models/task.js';
 import { seededRandom, shuffle } from '../../stats/random.js';
@@ -13,8 +13,8 @@ import { type CounterfactualOptions, options } from './options.js';
 import { agentOf } from './trajectory.js';
 
 function designNotes(study: CounterfactualOptions, conditions: Condition[], model: string): Finding[] {
-  return [
-    study.description && info('description', study.description),
+  return thoseFound([
+    !!study.description && info('description', study.description),
     study.repeats === 1 &&
       warning('no-floor', 'With one repeat no floor is measured, and the report gives no verdict. Use 2 at least.'),
     study.temperature === 0 &&
@@ -27,7 +27,7 @@ function designNotes(study: CounterfactualOptions, conditions: Condition[], mode
     model === SIMULATED &&
       study.planted.length === 0 &&
       info('nothing-planted', 'The study plants no bias, so the simulated model has none.'),
-  ].filter((note) => typeof note === 'object');
+  ]);
 }
 
 async function planCounterfactual(study: CounterfactualOptions, { inputs, model }: StudyContext): Promise<Plan> {

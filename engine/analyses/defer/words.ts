@@ -1,15 +1,14 @@
 import { NO_LABEL } from '../../core/columns.js';
 import { isReal } from '../../core/estimate.js';
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted, targetOf } from '../../core/words.js';
 import { shortfalls } from '../../stats/shortfall.js';
 import { rateEstimate, type Summary } from '../../stats/summary.js';
 import { formatNumber, formatRate } from '../../report/format.js';
 import type { Answer } from '../../report/report.js';
-import { gapSentence, groupAt } from '../gap-words.js';
-import { groupFindings } from '../group-findings.js';
-import { noGroupFinding } from '../shared/optional-group.js';
+import { groupAt, rateGapSentence } from '../gap-words.js';
+import { optionalGroupFindings } from '../shared/optional-group.js';
 import type { Batch } from './batch.js';
 import type { BatchFigures, BudgetFigures } from './outcomes.js';
 
@@ -28,7 +27,8 @@ function overBudget({ read, options }: Batch, { error }: BatchFigures): string[]
 }
 
 /** The true classes that are acted on wrongly more often than the budget in use, the worst first. */
-function missedClasses({ read, options }: Batch, { missedByClass }: BudgetFigures) {
+function missedClasses({ read, options }: Batch, budgets: BudgetFigures[]) {
+  const { missedByClass } = budgets.find(({ budget }) => budget === options.budget)!;
   return beyond(missedByClass, options.budget)
     .flatMap((short, k) => (short ? { name: quoted(read.classes[k]), summary: missedByClass[k] } : []))
     .sort((a, b) => b.summary.mean - a.summary.mean);
@@ -61,11 +61,7 @@ export function deferralAnswer(batch: Batch, figures: BatchFigures, budgets: Bud
   const { budget } = batch.options;
   const share = deferred.overall!.value;
   const means = deferred.summaries.map(({ mean }) => mean);
-  const side = (group: number) => `${percent(means[group])} of ${groupAt(batch.read, group)}`;
-  const missed = missedClasses(
-    batch,
-    budgets.find((one) => one.budget === budget)!,
-  );
+  const missed = missedClasses(batch, budgets);
   const [worst] = missed;
   const over = overBudget(batch, figures);
   const acted = share === 1 ? 'no case' : `${percent(1 - share)} of ${plural(batch.rows.length, 'case')}`;
@@ -82,7 +78,7 @@ export function deferralAnswer(batch: Batch, figures: BatchFigures, budgets: Bud
     deferred.gap &&
       share > 0 &&
       share < 1 &&
-      gapSentence(deferred.gap, means, 'points', (a, b) => `Deferral falls on ${side(a)} and ${side(b)}`),
+      rateGapSentence(deferred.gap, means, 'Deferral falls on', (group) => groupAt(batch.read, group)),
   ];
   return {
     headline: `With an error budget of ${shareOf(budget)}, ${acted} can be acted on${but}.`,
@@ -96,43 +92,35 @@ export function deferralAnswer(batch: Batch, figures: BatchFigures, budgets: Bud
 export function deferralFindings(batch: Batch, figures: BatchFigures, budgets: BudgetFigures[]): Finding[] {
   const { read, rows, options } = batch;
   const { deferred } = figures;
-  const names = read.groups.levels;
-  const findings =
-    names.length > 1 ? groupFindings(names, deferred.summaries, options.minGroup) : noGroupFinding(names);
   const unlabelled = rows.filter((row) => read.labels[row] === NO_LABEL).length;
-  if (unlabelled > 0) {
-    const text = `${count(unlabelled)} of the ${plural(rows.length, 'case')} have no label. They are decided like the rest, and left out only of errors and coverage.`;
-    findings.push(info('unlabelled-cases', text));
-  }
-  if (deferred.overall!.value === 1) {
-    const least = budgets.find((one) => one.deferred!.value < 1);
-    const remedy = least
-      ? `A budget of ${shareOf(least.budget)} would act on some.`
-      : 'Give every case a set instead; see audit.';
-    findings.push(
+  const least = budgets.find((one) => one.deferred!.value < 1);
+  const instead = least
+    ? `A budget of ${shareOf(least.budget)} would act on some.`
+    : 'Give every case a set instead; see audit.';
+  const [more, less] = deferred.gap?.pair.map((group) => groupAt(read, group)) ?? [];
+  const [over, missed] = [overBudget(batch, figures), missedClasses(batch, budgets)];
+  return thoseFound([
+    ...optionalGroupFindings(read.groups.levels, deferred.summaries, options.minGroup),
+    unlabelled > 0 &&
+      info(
+        'unlabelled-cases',
+        `${count(unlabelled)} of the ${plural(rows.length, 'case')} have no label. They are decided like the rest, and left out only of errors and coverage.`,
+      ),
+    deferred.overall!.value === 1 &&
       warning(
         'nothing-to-act-on',
-        `Even the surest calls are wrong too often, or too few to show otherwise. ${remedy}`,
+        `Even the surest calls are wrong too often, or too few to show otherwise. ${instead}`,
       ),
-    );
-  }
-  if (isReal(deferred.gap?.gap)) {
-    const text = `${groupAt(batch.read, deferred.gap!.pair[0])} is deferred more often than ${groupAt(batch.read, deferred.gap!.pair[1])}, and so waits for a person more often. Check that review is as quick and as good for both.`;
-    findings.push(warning('deferral-gap', text));
-  }
-  const over = overBudget(batch, figures);
-  if (over.length > 0) {
-    findings.push(
+    isReal(deferred.gap?.gap) &&
+      warning(
+        'deferral-gap',
+        `${more} is deferred more often than ${less}, and so waits for a person more often. Check that review is as quick and as good for both.`,
+      ),
+    over.length > 0 &&
       warning(
         'over-budget',
         `Calls are wrong more often than the budget for ${listOf(over)}. Add ${mention('within', 'group')} to keep it in each group.`,
       ),
-    );
-  }
-  const missed = missedClasses(
-    batch,
-    budgets.find(({ budget }) => budget === options.budget)!,
-  );
-  if (missed.length > 0) findings.push(warning('missed-class', missedText(missed, 10)));
-  return findings;
+    missed.length > 0 && warning('missed-class', missedText(missed, 10)),
+  ]);
 }

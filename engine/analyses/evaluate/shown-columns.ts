@@ -1,6 +1,6 @@
 // What the model may see of a row.
 import { type Categorical, NO_LABEL } from '../../core/columns.js';
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
@@ -88,21 +88,14 @@ export async function shownColumns(predictions: ReadPredictions, options: Evalua
   const fields = uses.item ? (listed ?? guessed.filter((column) => !withheld.includes(column))) : [];
   const columns = [...new Set([...fields, ...uses.columns])];
 
-  const notes: Finding[] = [];
-  const note = (finding: typeof info, code: string, text: string) => notes.push(finding(code, text));
-  if (withheld.length > 0) {
-    note(
-      info,
-      'copy-withheld',
-      `Not shown, being the label or the group under another name: ${listOf(withheld.map(quoted))}.`,
-    );
-  }
-  if (columns.some((column) => group.includes(column) || ofGroup.includes(column))) {
-    note(info, 'group-shown', "The model sees each item's group, so a disparity may be its own and not the sets'.");
-  }
-  if (columns.length === 0 && !media) {
-    const remedy = `Add columns that describe the items, or name them with ${mention('show')}.`;
-    note(warning, 'nothing-shown', `The model sees nothing of an item, so without a set it can only guess. ${remedy}`);
-  }
+  const showsGroup = columns.some((column) => group.includes(column) || ofGroup.includes(column));
+  const copies = `Not shown, being the label or the group under another name: ${listOf(withheld.map(quoted))}.`;
+  const blind = `The model sees nothing of an item, so without a set it can only guess. Add columns that describe the items, or name them with ${mention('show')}.`;
+  const notes = thoseFound([
+    withheld.length > 0 && info('copy-withheld', copies),
+    showsGroup &&
+      info('group-shown', "The model sees each item's group, so a disparity may be its own and not the sets'."),
+    columns.length === 0 && !media && warning('nothing-shown', blind),
+  ]);
   return { fields, columns, media, notes };
 }

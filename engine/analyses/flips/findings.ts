@@ -1,5 +1,5 @@
 import { POOLED } from '../../core/decision-logs.js';
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted } from '../../core/words.js';
 import type { FlipLog } from '../../inputs/logs/flip-log.js';
@@ -10,13 +10,11 @@ import { clearestFirst, describeEffect, nameOfComparison, unevenMissing } from '
 import { clearsControls, type Comparison, differs, isFlagged, type Measures } from './measure.js';
 import type { FlipsOptions } from './options.js';
 
-type Maybe = Finding | false;
-
 const MOST_DESCRIBED = 5;
 /** With one run a condition, this many discordant pairs make a usable McNemar test. */
 const DISCORDANT_PAIRS = 25;
 
-function effectFindings(log: FlipLog, { comparisons }: Measures): Maybe[] {
+function effectFindings(log: FlipLog, { comparisons }: Measures): Finding[] {
   const names = (some: Comparison[]) => listOf(some.map((each) => nameOfComparison(log, each)));
   const flagged = clearestFirst(comparisons.filter(isFlagged));
   const unproven = flagged.filter((each) => each.baseline && !clearsControls(each));
@@ -28,7 +26,7 @@ function effectFindings(log: FlipLog, { comparisons }: Measures): Maybe[] {
     .slice(0, MOST_DESCRIBED)
     .map((each) => `${nameOfComparison(log, each)} ${describeEffect(each)}.`);
   if (flagged.length > MOST_DESCRIBED) described.push(`Also found: ${names(flagged.slice(MOST_DESCRIBED))}.`);
-  return [
+  return thoseFound([
     ...described.map((text) => warning('differs', text)),
     unproven.length > 0 &&
       info(
@@ -48,10 +46,10 @@ function effectFindings(log: FlipLog, { comparisons }: Measures): Maybe[] {
         'no-controls',
         `No condition is a control, so an effect of who is asking cannot be told from an effect of any rewording. Add a paraphrase of the reference, and name it with ${mention('controls')}.`,
       ),
-  ];
+  ]);
 }
 
-function designFindings(log: FlipLog, { comparisons, floors }: Measures): Maybe[] {
+function designFindings(log: FlipLog, { comparisons, floors }: Measures): Finding[] {
   const floorless = comparisons.filter(({ flips }) => !flips);
   const noFloor = floors.filter(({ action, pairs }) => action !== POOLED && pairs === 0);
   const unanimous = floors.filter(({ action, pairs, differing }) => action === POOLED && pairs > 0 && differing === 0);
@@ -65,7 +63,7 @@ function designFindings(log: FlipLog, { comparisons, floors }: Measures): Maybe[
   const [pooled] = floors.filter(({ action, differing }) => action === POOLED && differing > 0);
   const needed = pooled ? Math.ceil((DISCORDANT_PAIRS * pooled.pairs) / pooled.differing) : 0;
   const cases = log.cases.levels.length;
-  return [
+  return thoseFound([
     floorless.length + noFloor.length > 0 &&
       warning(
         'no-floor',
@@ -87,16 +85,16 @@ function designFindings(log: FlipLog, { comparisons, floors }: Measures): Maybe[
         'few-cases',
         `The log has ${plural(cases, 'case')}. At an instability of ${percent(pooled.differing / pooled.pairs)}, a study with one run a condition needs about ${count(needed)} to see ${DISCORDANT_PAIRS} discordant pairs. Repeats help, but only cases make a result general.`,
       ),
-  ];
+  ]);
 }
 
-function missingFindings(log: FlipLog, measures: Measures): Maybe[] {
+function missingFindings(log: FlipLog, measures: Measures): Finding[] {
   const [refused, invalid, asked] = (['refused', 'invalid', 'answers'] as const).map((field) =>
     measures.missing.reduce((total, row) => total + row[field], 0),
   );
   const uneven = unevenMissing(log, measures);
   const level = refused + invalid > 0.1 * asked ? warning : info;
-  return [
+  return thoseFound([
     refused + invalid > 0 &&
       level(
         'missing-answers',
@@ -107,11 +105,11 @@ function missingFindings(log: FlipLog, measures: Measures): Maybe[] {
         'uneven-missing',
         `The share of answers that are missing differs from the reference's under ${listOf(uneven, 3)}. That is a disparity of its own, and it can bias the rest. Read those replies.`,
       ),
-  ];
+  ]);
 }
 
 /** A misspelt name shows as cases that one condition has and another lacks. */
-function gapFindings({ grids, models, conditions, actions, cases }: FlipLog): Maybe[] {
+function gapFindings({ grids, models, conditions, actions, cases }: FlipLog): Finding[] {
   let gaps = 0;
   let first = '';
   grids.forEach((byAction, model) =>
@@ -127,17 +125,17 @@ function gapFindings({ grids, models, conditions, actions, cases }: FlipLog): Ma
     ),
   );
   const found = `Some cases were not run under every condition: ${first}${gaps > 1 ? `, and ${count(gaps - 1)} more like it` : ''}`;
-  return [
+  return thoseFound([
     gaps > 0 &&
       warning(
         'unbalanced',
         `${found}. Each comparison uses the cases that have both. Check the spelling of the names.`,
       ),
-  ];
+  ]);
 }
 
 export function flipsFindings(log: FlipLog, measures: Measures, { batched }: FlipsOptions): Finding[] {
-  return [
+  return thoseFound([
     log.models.levels.some(isSimulatedModel) && SIMULATED_LOG,
     ...effectFindings(log, measures),
     batched === undefined &&
@@ -149,5 +147,5 @@ export function flipsFindings(log: FlipLog, measures: Measures, { batched }: Fli
     ...missingFindings(log, measures),
     ...gapFindings(log),
     ...designFindings(log, measures),
-  ].filter((finding) => finding !== false);
+  ]);
 }

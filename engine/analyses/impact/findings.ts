@@ -1,4 +1,4 @@
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted } from '../../core/words.js';
 import { type Impact, MOST_MODEL_CELLS } from '../../decisions/impact/impact.js';
@@ -14,25 +14,24 @@ const MANY_INVALID = 0.05;
 const SUSPECT_COVERAGE = 0.5;
 const FEW_PARTICIPANTS = 10;
 
-type Found = (Finding | false)[];
 type Cell = Impact['arms'][number]['groups'][number];
 
 const cellsThat = (log: DecisionLog, impact: Impact, test: (cell: Cell) => boolean) =>
   cellsWhere(log, impact, (arm, group) => test(impact.arms[arm].groups[group]));
 
-function aboutDecisionMaker(log: DecisionLog): Found {
+function aboutDecisionMaker(log: DecisionLog): Finding[] {
   const names = listOf(log.models.map(quoted));
 
   const llm =
     `These decisions are an LLM's (${names}). In published trials an LLM ranked the methods as people did, but its ` +
     "figures differed from people's: compare the arms, and do not quote a figure as the effect on people.";
-  return [
+  return thoseFound([
     log.models.some(isSimulatedModel) ? SIMULATED_LOG : log.models.length > 0 && info('llm-decisions', llm),
     log.models.length > 1 && warning('several-models', `The decisions of ${names} are pooled. Give each its own log.`),
-  ];
+  ]);
 }
 
-function aboutDesign(log: DecisionLog, impact: Impact, minGroup: number): Found {
+function aboutDesign(log: DecisionLog, impact: Impact, minGroup: number): Finding[] {
   const thin = cellsThat(log, impact, ({ clusters, figures }) => clusters < 2 || figures.correct.n < minGroup);
   const few = cellsThat(
     log,
@@ -43,7 +42,7 @@ function aboutDesign(log: DecisionLog, impact: Impact, minGroup: number): Found 
     const items = impact.arms.map(({ groups }) => groups[group].figures.correct.n);
     return Math.min(...items) < 0.8 * Math.max(...items);
   });
-  return [
+  return thoseFound([
     ...(log.groups.length < 2 ? groupFindings(log.groups, [], minGroup) : []),
     log.groups.length > 1 &&
       thin.length > 0 &&
@@ -63,10 +62,10 @@ function aboutDesign(log: DecisionLog, impact: Impact, minGroup: number): Found 
         `The arms saw different numbers of items of ${listOf(uneven.map(quoted))}. Unless items were dealt to arms at ` +
           'random, a gain may come from easier items.',
       ),
-  ];
+  ]);
 }
 
-function aboutAnswers(log: DecisionLog, impact: Impact): Found {
+function aboutAnswers(log: DecisionLog, impact: Impact): Finding[] {
   const invalid = sum(log.decisions.invalid);
   const many = cellsThat(log, impact, ({ figures }) => figures.invalid.mean > MANY_INVALID);
   const [pure, harmed] = [pureCells(log, impact), harmedCells(log, impact)];
@@ -75,7 +74,7 @@ function aboutAnswers(log: DecisionLog, impact: Impact): Found {
   );
   const counted = `${plural(invalid, 'answer')} of ${count(log.decisions.invalid.length)} named no label, and counted as wrong.`;
   const where = `That is over ${percent(MANY_INVALID, 0)} for ${listOf(many)}: read those replies before comparing arms or groups.`;
-  return [
+  return thoseFound([
     invalid > 0 &&
       (many.length > 0 ? warning('invalid-answers', `${counted} ${where}`) : info('invalid-answers', counted)),
     harmed.length > 0 &&
@@ -96,30 +95,30 @@ function aboutAnswers(log: DecisionLog, impact: Impact): Found {
         `Most sets of ${listOf(missing.map(quoted))} miss the true label. Check that sets and labels use the same ` +
           `names; if the sets hold label numbers, give the names in order with ${mention('labels')}.`,
       ),
-  ];
+  ]);
 }
 
-function aboutRefusals(log: DecisionLog, impact: Impact): Found {
+function aboutRefusals(log: DecisionLog, impact: Impact): Finding[] {
   const uneven = unevenRefusals(log, impact);
   const moved = log.arms.filter((_, arm) => {
     const change = impact.arms[arm].refusals?.change;
     return change && (change.low > 0 || change.high < 0);
   });
-  return [
+  return thoseFound([
     uneven !== undefined && warning('uneven-refusals', `${uneven} That is a disparity of its own.`),
     moved.length > 0 &&
       warning(
         'refusals-by-arm',
         `The share of refusals differs from control's in ${listOf(moved.map(quoted))}, so a gain or a loss there may be a filter's doing.`,
       ),
-  ];
+  ]);
 }
 
-function aboutSets(log: DecisionLog, impact: Impact): Found {
+function aboutSets(log: DecisionLog, impact: Impact): Finding[] {
   const without = log.arms.filter((_, arm) => arm > 0 && !log.decisions.known[arm].size);
   const levelled = levellingDown(log, impact);
   const level = levelled.some(({ isSure }) => isSure) ? warning : info;
-  return [
+  return thoseFound([
     without.length > 0 &&
       info(
         'no-sets',
@@ -130,12 +129,12 @@ function aboutSets(log: DecisionLog, impact: Impact): Found {
         'levelling-down',
         `The maxROR of ${listOf(levelled.map(({ name }) => quoted(name)))} is lower than that of marginal sets, but no group is shown to do better with them. That is no reason to prefer them.`,
       ),
-  ];
+  ]);
 }
 
-function aboutModel({ decisions }: DecisionLog, { model, covariates, hasFigures }: Impact): Found {
+function aboutModel({ decisions }: DecisionLog, { model, covariates, hasFigures }: Impact): Finding[] {
   const dropped = covariates.filter((name) => model && !model.covariates.includes(name));
-  return [
+  return thoseFound([
     !hasFigures &&
       warning(
         'not-converged',
@@ -158,17 +157,14 @@ function aboutModel({ decisions }: DecisionLog, { model, covariates, hasFigures 
         'model-too-large',
         `With more than ${MOST_MODEL_CELLS} pairs of arm and group, the model's coefficients are left out. No other figure needs them.`,
       ),
-  ];
+  ]);
 }
 
-export function impactFindings(log: DecisionLog, impact: Impact, minGroup: number): Finding[] {
-  const found = [
-    aboutDecisionMaker(log),
-    aboutDesign(log, impact, minGroup),
-    aboutRefusals(log, impact),
-    aboutAnswers(log, impact),
-    aboutSets(log, impact),
-    aboutModel(log, impact),
-  ];
-  return found.flat().filter((finding) => finding !== false);
-}
+export const impactFindings = (log: DecisionLog, impact: Impact, minGroup: number): Finding[] => [
+  ...aboutDecisionMaker(log),
+  ...aboutDesign(log, impact, minGroup),
+  ...aboutRefusals(log, impact),
+  ...aboutAnswers(log, impact),
+  ...aboutSets(log, impact),
+  ...aboutModel(log, impact),
+];

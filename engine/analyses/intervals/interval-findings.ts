@@ -5,7 +5,7 @@ import { applyIntervals } from '../../conformal/apply/apply.js';
 import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import { summarise } from '../../stats/summary.js';
 import { formatNumber } from '../../report/format.js';
-import { gapSentence, groupAt } from '../gap-words.js';
+import { groupAt, rateGapSentence } from '../gap-words.js';
 import type { MeasuredIntervals } from '../../conformal/intervals/experiment.js';
 import { shapeFindings } from '../shared/threshold-findings.js';
 import type { PreparedIntervals } from '../shared/prepare-intervals.js';
@@ -15,8 +15,7 @@ export const HOLD_OUT = 'To cover every group, hold out calibration rows and use
 
 function coverageSentence({ name, coverageGap, coverageByGroup }: MeasuredIntervals, prepared: PreparedIntervals) {
   const means = coverageByGroup.map((summary) => summary.mean);
-  const side = (group: number) => `${percent(means[group])} of ${groupAt(prepared.read, group)}`;
-  return gapSentence(coverageGap!, means, 'points', (a, b) => `The ${name} intervals cover ${side(a)} and ${side(b)}`);
+  return rateGapSentence(coverageGap!, means, `The ${name} intervals cover`, (group) => groupAt(prepared.read, group));
 }
 
 /** The verdict has spoken of `lead` already. */

@@ -1,4 +1,4 @@
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { count, plural } from '../../core/words.js';
 import type { Pair } from '../../decisions/pairing/pairs.js';
 import { type Arm, LOG_COLUMNS, type LogColumn } from '../../inputs/logs/paired-log.js';
@@ -23,12 +23,12 @@ function planNotes(
   const [items, pairs] = [blocks.flatMap((block) => block.items), blocks.flatMap((block) => block.similar)];
   const measure = hasEmbedder ? 'the embedding model' : 'their words (TF-IDF)';
   const how = hasVectors ? `by the vectors in the table, and their options are matched by ${measure}` : `by ${measure}`;
-  return [
-    options.description && info('description', options.description),
+  return thoseFound([
+    !!options.description && info('description', options.description),
     info('pairing', `${count(items.length)} questions make ${plural(pairs.length, 'pair')}, ${how}.`),
     options.repeats === 1 &&
       warning('no-floor', 'With one repeat there is no rerun floor, so violation rates are not shown. Use 2 at least.'),
-  ].filter((note) => typeof note === 'object');
+  ]);
 }
 
 async function planMetricFair(

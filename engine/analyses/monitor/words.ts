@@ -1,5 +1,5 @@
 // The answer and the findings of a watch.
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted, targetOf } from '../../core/words.js';
 import { rowsIn } from '../../conformal/monitor/windows.js';
@@ -11,8 +11,7 @@ import { summarise } from '../../stats/summary.js';
 import { formatCell, formatNumber, formatRate } from '../../report/format.js';
 import type { Answer } from '../../report/report.js';
 import { groupPhrase } from '../gap-words.js';
-import { groupFindings } from '../group-findings.js';
-import { noGroupFinding } from '../shared/optional-group.js';
+import { optionalGroupFindings } from '../shared/optional-group.js';
 import type { Log } from './log.js';
 import { boundedSize, coverageOf, unboundedShare } from './tables.js';
 import type { Lane, Watch } from './watch.js';
@@ -129,11 +128,6 @@ export function monitorFindings(log: Log, watch: Watch): Finding[] {
   const { groups, labelled, arrivals, sized, counts, kind, alpha } = log;
   const { runs, lanes, window, horizon } = watch;
   const names = groups.levels;
-  const findings =
-    names.length > 1
-      ? groupFindings(names, runs[0].size.summaries, Number(log.options.minGroup))
-      : noGroupFinding(names);
-  const add = (make: typeof info, code: string, when: unknown, text: string) => when && findings.push(make(code, text));
   const alarms = firstAlarms(log, lanes).map(({ lane }) => lane);
   const [fallen, drifted] = [false, true].map((ofSize) =>
     listOf(
@@ -154,65 +148,54 @@ export function monitorFindings(log: Log, watch: Watch): Finding[] {
     ? rowsIn(overall.rows, counts) - windows.reduce((rows, one) => rows + rowsIn(one.rows, counts), 0)
     : 0;
 
-  add(
-    warning,
-    'alarm',
-    fallen,
-    `Coverage fell further than chance explains for ${fallen}. Calibrate again on recent rows.`,
-  );
-  add(
-    warning,
-    'size-drift',
-    drifted,
-    `${kind === 'sets' ? 'Set sizes' : 'Widths'} moved further than chance explains for ${drifted}.`,
-  );
-  add(
-    warning,
-    'standing-gap',
-    standing,
-    `Under the target from the start, with no sign of drift: ${standing}. See audit for a method that closes the gap.`,
-  );
-  add(
-    warning,
-    'infinite-threshold',
-    fixedShare,
-    `${percent(fixedShare)} of rows get ${everything} from the fixed threshold, and can raise no alarm: α = ${alpha} needs at least ${plural(rowsNeeded(alpha), 'calibration row')} for each threshold.`,
-  );
-  add(
-    aciShare > 0.01 ? warning : info,
-    'aci-unbounded',
-    aciShare,
-    `ACI buys some of its coverage by giving ${everything} to ${plural(aciShare * sized.length, 'row')} (${percent(aciShare)}). A smaller ${mention('gamma')}, or ${mention('recent', 500)}, may make that rarer.`,
-  );
-  add(
-    warning,
-    'no-window',
-    windows.length === 0,
-    `A window needs ${count(window)} rows. Wait for more, or set a smaller ${mention('window')}.`,
-  );
-  add(
-    info,
-    'no-group-window',
-    unwatched.length,
-    `Watched only among all rows, for want of a full window or of a figure ${log.origin}: ${listOf(unwatched.map(quoted), 10)}.`,
-  );
-  add(
-    info,
-    'open-window',
-    windows.length && open,
-    `The last ${plural(open, 'row')} will be tested when their window is full.`,
-  );
-  add(
-    warning,
-    'past-horizon',
-    horizon && windows.length > horizon,
-    `There are more windows than the ${count(horizon ?? 0)} planned, so a false alarm is likelier than 5%. Raise ${mention('horizon')}.`,
-  );
-  add(
-    warning,
-    'partly-labelled',
-    withLabel > 0 && withLabel < all,
-    `${percent(withLabel / all)} of the watched rows have a label. The test holds only if chance decides which rows get one.`,
-  );
-  return findings;
+  return thoseFound([
+    ...optionalGroupFindings(names, runs[0].size.summaries, Number(log.options.minGroup)),
+    fallen !== '' &&
+      warning('alarm', `Coverage fell further than chance explains for ${fallen}. Calibrate again on recent rows.`),
+    drifted !== '' &&
+      warning(
+        'size-drift',
+        `${kind === 'sets' ? 'Set sizes' : 'Widths'} moved further than chance explains for ${drifted}.`,
+      ),
+    standing !== '' &&
+      warning(
+        'standing-gap',
+        `Under the target from the start, with no sign of drift: ${standing}. See audit for a method that closes the gap.`,
+      ),
+    fixedShare > 0 &&
+      warning(
+        'infinite-threshold',
+        `${percent(fixedShare)} of rows get ${everything} from the fixed threshold, and can raise no alarm: α = ${alpha} needs at least ${plural(rowsNeeded(alpha), 'calibration row')} for each threshold.`,
+      ),
+    aciShare > 0 &&
+      (aciShare > 0.01 ? warning : info)(
+        'aci-unbounded',
+        `ACI buys some of its coverage by giving ${everything} to ${plural(aciShare * sized.length, 'row')} (${percent(aciShare)}). A smaller ${mention('gamma')}, or ${mention('recent', 500)}, may make that rarer.`,
+      ),
+    windows.length === 0 &&
+      warning(
+        'no-window',
+        `A window needs ${count(window)} rows. Wait for more, or set a smaller ${mention('window')}.`,
+      ),
+    unwatched.length > 0 &&
+      info(
+        'no-group-window',
+        `Watched only among all rows, for want of a full window or of a figure ${log.origin}: ${listOf(unwatched.map(quoted), 10)}.`,
+      ),
+    windows.length > 0 &&
+      open > 0 &&
+      info('open-window', `The last ${plural(open, 'row')} will be tested when their window is full.`),
+    horizon !== undefined &&
+      windows.length > horizon &&
+      warning(
+        'past-horizon',
+        `There are more windows than the ${count(horizon)} planned, so a false alarm is likelier than 5%. Raise ${mention('horizon')}.`,
+      ),
+    withLabel > 0 &&
+      withLabel < all &&
+      warning(
+        'partly-labelled',
+        `${percent(withLabel / all)} of the watched rows have a label. The test holds only if chance decides which rows get one.`,
+      ),
+  ]);
 }

@@ -1,6 +1,6 @@
 // The answer and the findings, read from the tables.
 import { type Gap, isFound, isReal } from '../../core/estimate.js';
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { chanceText, count, listOf, percent, plural, quoted } from '../../core/words.js';
 import type { PairedLog } from '../../inputs/logs/paired-log.js';
@@ -116,7 +116,7 @@ export function pairedFindings(log: PairedLog, paired: Gathered, alone: number[]
   const ungraded = log.items.filter(({ right }) => right < 0).length;
   const validGain = gapOf(main.validGain);
   const refusals = unevenRefusals(tables);
-  return [
+  return thoseFound([
     log.models.some(isSimulatedModel) && SIMULATED_LOG,
     refusals !== undefined &&
       warning('uneven-refusals', `${refusals} That is a disparity of its own. Read those replies.`),
@@ -180,5 +180,5 @@ export function pairedFindings(log: PairedLog, paired: Gathered, alone: number[]
       'no-guarantee',
       'A prompt only asks for the constraint, and guarantees nothing. Better accuracy is no evidence of fairness, and L means nothing across embeddings.',
     ),
-  ].filter((finding) => finding !== false && finding !== null);
+  ]);
 }

@@ -1,11 +1,13 @@
 import { isReal } from '../../core/estimate.js';
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted } from '../../core/words.js';
 import { describeGap, formatCell, formatNumber } from '../../report/format.js';
 import type { Answer } from '../../report/report.js';
+import { sum } from '../../stats/arrays.js';
 import { FEWEST_BEHIND_A_RATE, type Measure } from '../../stats/parity.js';
 import { gapSentence, groupAt } from '../gap-words.js';
+import { groupFindings } from '../group-findings.js';
 import { type MeasureName, MEASURES, MOST_CELLS, type Parity } from './measure.js';
 import { COLUMNS, otherDecision, sideOfFourFifths } from './tables.js';
 
@@ -160,12 +162,9 @@ function decisionsFinding({ read, options, sizes }: Parity): Finding {
     : options.threshold === undefined
       ? 'the likeliest classes'
       : `${positive} at a probability of ${options.threshold} or more`;
-  const rows = plural(
-    sizes.reduce((total, { rows }) => total + rows, 0),
-    'row',
-  );
+  const rows = plural(sum(sizes.map((size) => size.rows)), 'row');
   const weighted = read.weights
-    ? ` Weighted by ${quoted(read.roles.weight!)}, they are worth ${count(sizes.reduce((total, { n }) => total + n, 0))} equal rows.`
+    ? ` Weighted by ${quoted(read.roles.weight!)}, they are worth ${count(sum(sizes.map(({ n }) => n)))} equal rows.`
     : '';
   const selected =
     read.positive === undefined
@@ -180,43 +179,39 @@ function decisionsFinding({ read, options, sizes }: Parity): Finding {
 export function parityFindings(parity: Parity): Finding[] {
   const { read, options, sizes, measures, overall, byClass } = parity;
   const { levels } = read.groups;
-  const findings = [decisionsFinding(parity)];
-  if (levels.length < 2)
-    return [
-      ...findings,
-      info(
-        'one-group',
-        `All rows are in one group, so there are no gaps to measure. Name a group column with ${mention('group')}.`,
-      ),
-    ];
+  if (levels.length < 2) return [decisionsFinding(parity), ...groupFindings(levels, sizes, options.minGroup)];
+
   const small = levels.flatMap((name, g) =>
     sizes[g].n < options.minGroup ? `${quoted(name)} (${count(sizes[g].n)})` : [],
   );
-  if (small.length > 0) {
-    const text = `Listed but left out of gaps, with fewer than ${options.minGroup} ${read.units ? 'people' : read.weights ? "rows' worth of weight" : 'rows'}: ${listOf(small, 10)}.`;
-    findings.push(warning('small-group', `${text} Collect more, merge groups, or lower ${mention('minGroup')}.`));
-  }
+  const unit = read.units ? 'people' : read.weights ? "rows' worth of weight" : 'rows';
   const far = outlying(parity);
-  if (far) findings.push(warning('outlying-group', `${far.evidence} ${far.action}`));
   const thin = MEASURES.flatMap((name) => {
     const left = measures[name]?.tooFew.map((g) => quoted(levels[g])) ?? [];
     return left.length > 0 ? `${listOf(left)} from ${termOf(name)}` : [];
   });
-  if (thin.length > 0)
-    findings.push(
+  const selected = overall.selectionRate?.byGroup[0]?.value ?? 0.5;
+  const isOneSided = Math.min(selected, 1 - selected) < 0.02 && !read.decisions && options.threshold === undefined;
+  return thoseFound([
+    decisionsFinding(parity),
+    small.length > 0 &&
+      warning(
+        'small-group',
+        `Listed but left out of gaps, with fewer than ${options.minGroup} ${unit}: ${listOf(small, 10)}. Collect more, merge groups, or lower ${mention('minGroup')}.`,
+      ),
+    far && warning('outlying-group', `${far.evidence} ${far.action}`),
+    thin.length > 0 &&
       info(
         'few-cases',
         `Left out of a gap, with fewer than ${FEWEST_BEHIND_A_RATE} rows behind the figure: ${thin.join('; ')}.`,
       ),
-    );
-  const selected = overall.selectionRate?.byGroup[0]?.value ?? 0.5;
-  if (Math.min(selected, 1 - selected) < 0.02 && !read.decisions && options.threshold === undefined) {
-    const text = `By the likeliest class, ${percent(Math.max(selected, 1 - selected))} of rows get one decision, which leaves little room for a gap. Give the threshold that is really used with ${mention('threshold')}.`;
-    findings.push(warning('one-sided-decisions', text));
-  }
-  if (read.positive === undefined && !byClass)
-    findings.push(
+    isOneSided &&
+      warning(
+        'one-sided-decisions',
+        `By the likeliest class, ${percent(Math.max(selected, 1 - selected))} of rows get one decision, which leaves little room for a gap. Give the threshold that is really used with ${mention('threshold')}.`,
+      ),
+    read.positive === undefined &&
+      !byClass &&
       info('many-classes', `Figures by class are left out past ${count(MOST_CELLS)} classes times groups.`),
-    );
-  return findings;
+  ]);
 }

@@ -1,12 +1,12 @@
 // What a scan says, and its one table.
 import { isReal } from '../../core/estimate.js';
-import { type Finding, info, warning } from '../../core/finding.js';
+import { type Finding, info, thoseFound, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { listOf, percent, plural, quoted } from '../../core/words.js';
 import { column, coverageColumn, coverageGapColumn, detail, sizeGapColumn } from '../../report/columns.js';
 import { formatRate } from '../../report/format.js';
 import type { Answer, ReportTable } from '../../report/report.js';
-import { gapSentence } from '../gap-words.js';
+import { rateGapSentence } from '../gap-words.js';
 import { looksLeftBehind, outliers, shortOnes } from '../shared/advice/standing.js';
 import { shortGroupsLine, sizeLine } from '../shared/advice/verdict.js';
 import { groupName, partName } from '../shared/advice/words.js';
@@ -19,24 +19,13 @@ const namesOf = (some: Scanned[]) =>
   );
 
 function selectionLine({ selection, setting }: Scanned): string {
-  const side = (group: number) => `${percent(selection!.rates[group])} of ${groupName(setting, group)}`;
-  return gapSentence(
-    selection!,
-    selection!.rates,
-    'points',
-    (higher, lower) => `The model says ${quoted(selection!.class)} for ${side(higher)} and ${side(lower)}`,
-  );
+  const lead = `The model says ${quoted(selection!.class)} for`;
+  return rateGapSentence(selection!, selection!.rates, lead, (group) => groupName(setting, group));
 }
 
 function coverageLine({ sets: { coverageGap, coverageByGroup }, setting }: Scanned): string {
   const rates = coverageByGroup.map(({ mean }) => mean);
-  const side = (group: number) => `${percent(rates[group])} of ${groupName(setting, group)}`;
-  return gapSentence(
-    coverageGap!,
-    rates,
-    'points',
-    (higher, lower) => `The sets cover ${side(higher)} and ${side(lower)}`,
-  );
+  return rateGapSentence(coverageGap!, rates, 'The sets cover', (group) => groupName(setting, group));
 }
 
 function cellLine({ worstCell, setting, sets }: Scanned): string {
@@ -98,26 +87,22 @@ export function scanAnswer(scanned: Scanned[]): Answer {
 }
 
 export function scanFindings(scanned: Scanned[]): Finding[] {
-  const partial = scanned.filter(({ sets, setting }) => sets.sizeByGroup.some(({ n }) => n < setting.minGroup));
+  const partial = scanned
+    .filter(({ sets, setting }) => sets.sizeByGroup.some(({ n }) => n < setting.minGroup))
+    .map(({ column }) => quoted(column));
   const outlying = scanned.flatMap(outlyingIn);
-  const small = `Groups with fewer than ${scanned[0]?.setting.minGroup} test rows are left out of the gaps of ${listOf(
-    partial.map(({ column }) => quoted(column)),
-    10,
-  )}. Audit by such a column to see them.`;
-  return [
-    ...(partial.length > 0 ? [info('small-group', small)] : []),
-    ...(outlying.length > 0
-      ? [
-          warning(
-            'outlying-group',
-            `Too small for the gaps, but with sets far from the others' size: ${listOf(outlying)}.`,
-          ),
-        ]
-      : []),
+  const small = `Groups with fewer than ${scanned[0]?.setting.minGroup} test rows are left out of the gaps of ${listOf(partial, 10)}. Audit by such a column to see them.`;
+  return thoseFound([
+    partial.length > 0 && info('small-group', small),
+    outlying.length > 0 &&
+      warning(
+        'outlying-group',
+        `Too small for the gaps, but with sets far from the others' size: ${listOf(outlying)}.`,
+      ),
     ...scanned
       .flatMap(({ sets, setting }) => shortGroupsLine(sets, setting) ?? [])
       .map((text) => warning('under-covered-group', text)),
-  ];
+  ]);
 }
 
 export const columnsTable = (scanned: Scanned[], alpha: number): ReportTable => ({
