@@ -1,7 +1,7 @@
 // What every report shows, around its analysis's own view.
 import type { Finding } from '../engine/core/finding.js';
 import { plural } from '../engine/core/words.js';
-import { describeInput } from '../engine/report/format.js';
+import { describeInput, optionText } from '../engine/report/format.js';
 import { answerOf, repeatsAnswer, type Report } from '../engine/report/report.js';
 import { h } from './dom/h.js';
 import { only } from './rows.js';
@@ -63,9 +63,7 @@ function foldedAfterMain(all: Sections): Sections {
 }
 
 function provenance({ inputs, options }: Report): Sections {
-  const text = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
-  const pair = ([name, value]: [string, unknown]) =>
-    h('div', {}, h('dt', {}, name), h('dd', {}, [value].flat().map(text).join(', ') || 'none'));
+  const pair = ([name, value]: [string, unknown]) => h('div', {}, h('dt', {}, name), h('dd', {}, optionText(value)));
   return [
     ...inputs.map((input) => note(`${describeInput(input)}…`)),
     element(() => h('dl', { class: 'inline' }, ...Object.entries(options).map(pair))),

@@ -1,4 +1,5 @@
 // Narrower tables from a report's tables, for charts and selectors.
+import { collectBy } from '../engine/core/collect.js';
 import { formatCell } from '../engine/report/format.js';
 import { type Cell, estimateOf, type ReportTable, type Row } from '../engine/report/report.js';
 
@@ -18,6 +19,10 @@ export const keysOf = ({ keys }: ReportTable, row: Row): Row =>
 export const distinct = (table: ReportTable, column: string): string[] => [
   ...new Set(table.rows.map((row) => nameOf(row[column]))),
 ];
+
+/** Whether any row has a cell in this column. */
+export const has = (table: ReportTable | undefined, column: string): boolean =>
+  table?.rows.some((row) => row[column] !== null) ?? false;
 
 /** The rows that have these cells (compared as text, as a selector gives them), or that pass a test. */
 export function where(table: ReportTable, wanted: Row | ((row: Row) => boolean)): ReportTable {
@@ -41,13 +46,8 @@ export function only(table: ReportTable, ...columns: (string | undefined)[]): Re
 export function alikeMethods({ keys, columns, rows }: ReportTable): string[][] {
   const others = Object.entries(columns).filter(([name]) => name !== 'method');
   if (!keys.includes('method') || others.length < keys.length) return [];
-  const readings = new Map<string, string>();
-  for (const row of rows) {
-    const method = row.method as string;
-    const cells = others.map(([name, column]) => formatCell(row[name], column));
-    readings.set(method, (readings.get(method) ?? '') + JSON.stringify(cells));
-  }
-  const alike = new Map<string, string[]>();
-  for (const [method, reading] of readings) alike.set(reading, [...(alike.get(reading) ?? []), method]);
+  const byMethod = collectBy(rows, ({ method }) => method as string);
+  const readingOf = (row: Row) => others.map(([name, column]) => formatCell(row[name], column));
+  const alike = collectBy(byMethod.keys(), (method) => JSON.stringify(byMethod.get(method)!.map(readingOf)));
   return [...alike.values()].filter(({ length }) => length > 1);
 }

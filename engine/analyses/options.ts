@@ -51,6 +51,12 @@ export const group = about(
   { names: 'column', control: true },
 );
 
+export const countOption = columnOption(
+  'Count',
+  'For a table of tallies: the column that says how many rows each line stands for.',
+  { off: '' },
+);
+
 export const rowRoles = {
   group,
   bands: about(

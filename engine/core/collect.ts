@@ -7,3 +7,8 @@ export function collectBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) 
   }
   return collected;
 }
+
+export const mapValues = <From, To>(
+  record: Record<string, From>,
+  change: (value: From, name: string) => To,
+): Record<string, To> => Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));

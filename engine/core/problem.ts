@@ -58,3 +58,5 @@ export function toProblem(error: unknown): Problem {
 
 export const declined = (command: string, option: string, reason: string): InputError =>
   new InputError('option-declined', `${command} cannot take ${mention(option)}: ${reason}.`);
+
+export const cancellation = (): InputError => new InputError('cancelled', 'Cancelled.');

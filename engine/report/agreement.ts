@@ -1,5 +1,6 @@
 // Whether a rerun gives what a report says. Within a release everything must agree but the help and the columns'
 // titles. Across releases, the values and the calibration must: a release may reword, add, and improve an interval.
+import { mapValues } from '../core/collect.js';
 import { type Finding, info, thoseFound, warning } from '../core/finding.js';
 import { listOf, plural, quoted } from '../core/words.js';
 import { formatCell } from './format.js';
@@ -58,9 +59,6 @@ function mendedFault({ release, analysis, options }: Report, columns: string[]):
     "gave the model's fitted accuracy as the observed one, and took the gain from it. The odds ratios and maxROR agree"
   );
 }
-
-const mapValues = <From, To>(record: Record<string, From>, change: (value: From, name: string) => To) =>
-  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 
 /** All of a report but its cells, by what a message calls each part. */
 function everyPart({ inputs, tables, ...others }: Report): Record<string, unknown> {

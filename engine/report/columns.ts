@@ -13,8 +13,12 @@ export function column(
 export const gapColumn = (title: string, unit: Column['unit'], of: string): Column =>
   column(title, unit, `The highest ${of} of any group minus the lowest.`, 'lower');
 
+/** The group of a row that is about all rows together. */
+export const ALL_ROWS = '(all)';
+
 export const methodColumn = column('Method', 'name', 'How the threshold is chosen.');
 export const groupColumn = column('Group', 'name', 'The group that the rows belong to.');
+export const classColumn = column('Class', 'name', 'The true label.');
 export const rowsColumn = column('Rows', 'count', 'How many test rows the figures rest on.');
 export const sizeColumn = column('Set size', 'labels', 'The mean number of labels in a set.', 'lower');
 export const sizeGapColumn = column(

@@ -1,4 +1,5 @@
 // What a comparison says first: how the recommended method fares, and one regression from each table that has any.
+import { collectBy } from '../core/collect.js';
 import { count, listOf, plural, quoted } from '../core/words.js';
 import type { Outcome } from './change.js';
 import { formatCell } from './format.js';
@@ -21,15 +22,7 @@ export const namedMove = ({ table, pair, figure }: Found): string => figureName(
 
 const lowerFirst = (title: string) => title.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
 
-function groupsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items)
-    groups
-      .set(keyOf(item), groups.get(keyOf(item)) ?? [])
-      .get(keyOf(item))!
-      .push(item);
-  return [...groups.values()];
-}
+const groupsOf = (moves: Found[], keyOf: (move: Found) => unknown): Found[][] => [...collectBy(moves, keyOf).values()];
 
 /** The surest move of one column, and the other rows that moved so. */
 function lineFor(moves: Found[]): string {
@@ -42,13 +35,8 @@ function lineFor(moves: Found[]): string {
       .filter((key) => key !== 'method' || row.method !== pair.row.method)
       .map((key) => keyText(row[key]))
       .join(', ');
-  const also =
-    others.length > 0
-      ? ` Likewise for ${listOf(
-          others.map((other) => quoted(rowName(other))),
-          3,
-        )}.`
-      : '';
+  const named = others.map((other) => quoted(rowName(other)));
+  const also = named.length > 0 ? ` Likewise for ${listOf(named, 3)}.` : '';
   return `${namedMove(first)} ${outcome === 'changed' ? '' : `is ${outcome}: it `}${verb} from ${was} to ${is}.${also}`;
 }
 
@@ -62,13 +50,7 @@ function linesFor(moves: Found[]): string[] {
 
 /** One column's moves in a few words: "set size", "coverage of women" or "coverage by class". */
 function kindOf(moves: Found[]): string {
-  const [
-    {
-      table: { table },
-      figure,
-      pair,
-    },
-  ] = moves;
+  const [{ figure, pair }, { table }] = [moves[0], moves[0].table];
   const [title, keys] = [lowerFirst(figure.column.title), table.keys.filter((key) => key !== 'method')];
   if (keys.length === 0) return title;
   if (moves.length === 1) return `${title} of ${quoted(keys.map((key) => keyText(pair.row[key])).join(', '))}`;

@@ -53,3 +53,10 @@ export const formatRate = (cell: Cell | undefined): string => formatCell(cell, {
 /** A report among the inputs has no rows. */
 export const describeInput = ({ path, rows, sha256 }: ReportInput): string =>
   `${path ?? 'Unsaved data'}: ${rows > 0 ? `${plural(rows, 'row')}, ` : ''}SHA-256 ${sha256.slice(0, 12)}`;
+
+/** An option's value as a reader would type it. */
+export const optionText = (value: unknown): string =>
+  [value]
+    .flat()
+    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
+    .join(', ') || 'none';

@@ -1,7 +1,16 @@
 // Any report as GitHub-flavoured Markdown, answer first.
 import { count, listOf, plural } from '../core/words.js';
-import { cellParts, describeInput } from './format.js';
-import { type Answer, answerOf, type Cell, type Column, isMeasured, type Report, type ReportTable } from './report.js';
+import { cellParts, describeInput, optionText } from './format.js';
+import {
+  type Answer,
+  answerOf,
+  type Cell,
+  type Column,
+  hasIntervals,
+  isMeasured,
+  type Report,
+  type ReportTable,
+} from './report.js';
 import { isReview } from './review.js';
 
 const MOST_ROWS = 30;
@@ -56,13 +65,6 @@ export function bullets(items: string[]): string {
 export const foldedBlock = (title: string, body: string): string =>
   `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 
-/** An option's value as a reader would type it. */
-export const optionText = (value: unknown): string =>
-  [value]
-    .flat()
-    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
-    .join(', ') || 'none';
-
 export function provenance({ inputs, options }: Report): string {
   const files = inputs.map(describeInput);
   const settings = Object.entries(options).map(([name, value]) => `${name}: ${optionText(value)}`);
@@ -90,7 +92,6 @@ export function answerToMarkdown({ headline, evidence, action, cost }: Answer): 
 export function reportToMarkdown(report: Report, picture?: string): string {
   const { findings, guarantees = [] } = report;
   const tables = Object.values(report.tables).filter(({ rows, detail }) => rows.length > 0 && !detail);
-  const measured = tables.some(({ rows }) => rows.some((row) => Object.values(row).some(isMeasured)));
   const notes = findings
     .toSorted((a, b) => Number(a.level === 'info') - Number(b.level === 'info'))
     .map(({ level, text }) => ({ info: '', warning: '**Warning:** ', error: '**Error:** ' })[level] + literal(text));
@@ -101,7 +102,7 @@ export function reportToMarkdown(report: Report, picture?: string): string {
     answerToMarkdown(answerOf(report)),
     picture,
     ...tables.flatMap((table) => [`### ${literal(table.title)}`, tableToMarkdown(table)]),
-    measured && INTERVAL_NOTE,
+    tables.some(hasIntervals) && INTERVAL_NOTE,
     notes.length > 0 && `### Findings\n\n${bullets(notes)}`,
     promises.length > 0 && foldedBlock('What each method promises', bullets(promises)),
     made !== '' && foldedBlock('Inputs and options', made),

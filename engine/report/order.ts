@@ -1,5 +1,6 @@
 // Notebooks and tools such as jq sort the keys of objects, so a report lists the order of its tables and of their
 // columns. Whatever takes a report or a table from outside puts it back in that order here.
+import { mapValues } from '../core/collect.js';
 import { RELEASED_ORDER } from './released-order.js';
 import { own, type Report, type ReportTable } from './report.js';
 
@@ -10,16 +11,13 @@ function arranged<Value>(record: Record<string, Value>, order: string[]): Record
   return Object.fromEntries(names.filter((name) => Object.hasOwn(record, name)).map((name) => [name, record[name]]));
 }
 
-const mapTables = (tables: Report['tables'], change: (table: ReportTable, name: string) => ReportTable) =>
-  Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, change(table, name)]));
-
 /** The table, listing its columns as they stand now. */
-export const withColumnOrder = (table: ReportTable): ReportTable => ({ ...table, order: Object.keys(table.columns) });
+const withColumnOrder = (table: ReportTable): ReportTable => ({ ...table, order: Object.keys(table.columns) });
 
 /** The fields of a new report that hold its tables and their order. */
 export const withOrder = (tables: Report['tables']): Pick<Report, 'order' | 'tables'> => ({
   order: Object.keys(tables),
-  tables: mapTables(tables, withColumnOrder),
+  tables: mapValues(tables, withColumnOrder),
 });
 
 function releasedTables(analysis: string): Map<string, string[]> {
@@ -55,7 +53,7 @@ export function inOrder(report: Report): Report {
   // A comparison's summary lists the tables of its figures, by their titles.
   const titles = report.analysis === 'diff' ? (own(report.tables, 'summary')?.rows.map((row) => row.figure) ?? []) : [];
   const figures = titles.flatMap((title) => Object.keys(report.tables).filter((n) => report.tables[n].title === title));
-  const tables = mapTables(arranged(report.tables, report.order ?? [...released.keys(), ...figures]), (table, name) =>
+  const tables = mapValues(arranged(report.tables, report.order ?? [...released.keys(), ...figures]), (table, name) =>
     columnsInOrder(table, () => released.get(name) ?? released.get('*')),
   );
   return { ...report, tables };

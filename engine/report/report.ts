@@ -120,6 +120,8 @@ export function besideAnswer(result: Result, { text }: Finding): string {
 
 export const isMeasured = (cell: Cell | undefined): cell is Measured => typeof cell === 'object' && cell !== null;
 
+export const hasIntervals = ({ rows }: ReportTable): boolean => rows.some((row) => Object.values(row).some(isMeasured));
+
 /** A measured cell as numbers, or null if the cell is anything else. */
 export function estimateOf(cell: Cell | undefined): (Estimate & { floor?: number; luck?: number }) | null {
   if (!isMeasured(cell)) return null;

@@ -1,4 +1,5 @@
 // Each rule of a policy, applied to each cell that it names. A rule that would pass by accident is refused.
+import { collectBy } from '../core/collect.js';
 import { type Estimate, isFound } from '../core/estimate.js';
 import { InputError } from '../core/problem.js';
 import { listOf, quoted } from '../core/words.js';
@@ -156,15 +157,13 @@ function decide(report: Report, family: Match[]): Ruling[] {
 /** The rulings of the rules for this report's analysis, in the policy's order, and the rules that are at fault. */
 export function rulingsOf(report: Report, { rules }: Policy): { rulings: Ruling[]; faults: RuleFault[] } {
   const faults: RuleFault[] = [];
-  const families = new Map<string, Match[]>();
-  rules.forEach((rule, ruleIndex) => {
+  const matches = rules.flatMap((rule, ruleIndex) => {
     const found = rule.analysis === report.analysis ? matchesOf(report, rule, ruleIndex) : [];
-    if (typeof found === 'string') faults.push({ ruleIndex, text: `rule ${ruleIndex + 1}: ${found}.` });
-    else if (found.length > 0) {
-      const key = JSON.stringify([rule.table, rule.column]);
-      families.set(key, [...(families.get(key) ?? []), ...found]);
-    }
+    if (typeof found !== 'string') return found;
+    faults.push({ ruleIndex, text: `rule ${ruleIndex + 1}: ${found}.` });
+    return [];
   });
+  const families = collectBy(matches, ({ rule }) => JSON.stringify([rule.table, rule.column]));
   const rulings = [...families.values()].flatMap((family) => decide(report, family));
   return { rulings: rulings.sort((a, b) => a.ruleIndex - b.ruleIndex), faults };
 }

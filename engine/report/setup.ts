@@ -1,7 +1,7 @@
 // How two reports were made differently, and what that means for comparing them.
 import { type Finding, info, warning } from '../core/finding.js';
 import { listOf, plural } from '../core/words.js';
-import { optionText } from './markdown.js';
+import { optionText } from './format.js';
 import { alike } from './pairs.js';
 import { own, type Report, type ReportInput, type ReportTable } from './report.js';
 import { textColumn } from './review.js';

@@ -4,7 +4,7 @@ import { parseOptions } from '../analyses/parse-options.js';
 import { cellsOf, membersOf, type PredictedBatch, type Predictor } from '../analyses/shared/predicted.js';
 import { predictOptions, type PredictionTask } from '../analyses/shared/prediction.js';
 import { type Finding, mergeFindings } from '../core/finding.js';
-import { InputError } from '../core/problem.js';
+import { cancellation, InputError } from '../core/problem.js';
 import type { AnalysisRequest, Source } from '../core/request.js';
 import { changedWhileRead } from '../tables/bytes.js';
 import { openReader } from '../tables/open.js';
@@ -98,7 +98,7 @@ export async function streamPrediction(session: Session, saved: Outcome, request
   });
   async function* batches() {
     for await (const batch of predictor.batches) {
-      if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');
+      if (settings.cancelled?.()) throw cancellation();
       stream.findings = mergeFindings(stream.findings, batch.findings, (stream.rows += batch.rows));
       yield batch;
     }

@@ -7,7 +7,7 @@ import { analyses } from '../analyses/index.js';
 import { alphaFindings } from '../analyses/options.js';
 import { parseOptions } from '../analyses/parse-options.js';
 import { withMentions } from '../core/mention.js';
-import { declined, InputError } from '../core/problem.js';
+import { cancellation, declined, InputError } from '../core/problem.js';
 import type { AnalysisRequest, Source } from '../core/request.js';
 import { settle } from '../report/settle.js';
 import { fileBytes } from '../tables/bytes.js';
@@ -80,7 +80,7 @@ export class Session {
     const options = parseOptions(analysis.options, request.options);
     const { inputs, opened } = this.inputsFor(request, settings);
     const progress: Listener = (step) => {
-      if (settings.cancelled?.()) throw new InputError('cancelled', 'Cancelled.');
+      if (settings.cancelled?.()) throw cancellation();
       settings.progress?.(step);
     };
     const context = { progress, threads: threadsOf(this.threading.threads), offerCases: settings.offerCases };

@@ -5,7 +5,14 @@ import type { AnalysisInfo } from '../core/request.js';
 import { count, flagOf, listOf, plural } from '../core/words.js';
 import { formatCell } from '../report/format.js';
 import { INTERVAL_NOTE } from '../report/markdown.js';
-import { answerOf, besideAnswer, isMeasured, repeatsAnswer, type Report, type ReportTable } from '../report/report.js';
+import {
+  answerOf,
+  besideAnswer,
+  hasIntervals,
+  repeatsAnswer,
+  type Report,
+  type ReportTable,
+} from '../report/report.js';
 import { isReview } from '../report/review.js';
 import { columnsOf, printable } from './printable.js';
 
@@ -161,10 +168,7 @@ export function reportToText(stored: Report, screen: Screen): string {
   const settings = wrapped(settingsOf(report, screen), width)
     .filter(Boolean)
     .map((line) => style('dim', line));
-  const brackets = (shown: ReportTable[]) =>
-    shown.some(({ rows }) => rows.some((row) => Object.values(row).some(isMeasured)))
-      ? prose(INTERVAL_NOTE, 'dim')
-      : [];
+  const brackets = (shown: ReportTable[]) => (shown.some(hasIntervals) ? prose(INTERVAL_NOTE, 'dim') : []);
   const titled = (title: string, lines: Lines) => (lines.length > 0 ? [style('bold', printable(title)), ...lines] : []);
 
   if (details) {

@@ -3,12 +3,12 @@ import {
   distinct,
   dots,
   folded,
+  has,
   heading,
   heatmap,
   lines,
   note,
   only,
-  waterfall,
   related,
   rerun,
   scatter,
@@ -18,6 +18,7 @@ import {
   table,
   valueOf,
   type View,
+  waterfall,
   where,
 } from '../index.js';
 import { ownTarget } from '../charts/series.js';
@@ -217,7 +218,7 @@ function robustness({ tables: { alphas, repeats } }: Report, compared: boolean):
 
 const view: View = (report) => {
   const { methods, decomposition, frontier } = report.tables;
-  const compared = methods.rows.some(({ sizeGap }) => sizeGap !== null);
+  const compared = has(methods, 'sizeGap');
   return [
     ...overview(report, compared),
     ...byGroup(report),

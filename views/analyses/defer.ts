@@ -1,11 +1,11 @@
 import type { Row } from '../../engine/report/report.js';
-import { dots, heading, lines, only, sideBySide, table, type View } from '../index.js';
+import { dots, has, heading, lines, only, sideBySide, table, type View } from '../index.js';
 
 const view: View = ({ tables: { methods, classes, rules, groups, budgets }, options }) => {
   const ringed = { label: 'in use', test: ({ budget }: Row) => budget === options.budget };
   const target = { value: Number(options.budget), label: 'error budget' };
   const byGroup = (value: string, title: string, more = {}) =>
-    groups.rows.some((row) => row[value] !== null) && dots(groups, { title, by: 'group', value, ...more });
+    has(groups, value) && dots(groups, { title, by: 'group', value, ...more });
   return [
     table(only(methods, 'deferred', 'error', 'coverage', 'size')),
     classes &&

@@ -1,3 +1,4 @@
+import { mapValues } from '../../engine/core/collect.js';
 import type { Column, Report, ReportTable } from '../../engine/report/report.js';
 import {
   bars,
@@ -94,7 +95,7 @@ function narrowed(tables: Tables, method: string): Tables {
     const others = (names: string[]) => names.filter((name) => name !== 'method');
     return only({ ...where(all, { method }), keys: others(all.keys) }, ...others(Object.keys(all.columns)));
   };
-  return Object.fromEntries(Object.entries(tables).map(([name, all]) => [name, narrow(all)]));
+  return mapValues(tables, narrow);
 }
 
 function methodSections(tables: Tables, grouped: string): Sections {

@@ -25,11 +25,13 @@ function beforeAndAfter(figure: ReportTable) {
   return dots(drawn, { title, by: 'row', value: ['before', 'after'], axis: measureOf(figure) });
 }
 
-const has = ({ rows }: ReportTable, wanted: string) => rows.some(({ outcome }) => outcome === wanted);
+const hasOutcome = ({ rows }: ReportTable, wanted: string) => rows.some(({ outcome }) => outcome === wanted);
 
 const view: View = ({ tables: { setup, moved, summary, ...figures } }) => {
   const all = Object.values(figures);
-  const gravestFirst = ['worse', 'better', 'within noise'].flatMap((outcome) => all.filter((one) => has(one, outcome)));
+  const gravestFirst = ['worse', 'better', 'within noise'].flatMap((outcome) =>
+    all.filter((one) => hasOutcome(one, outcome)),
+  );
   const main = gravestFirst
     .filter(({ rows }) => rows.length <= MOST_ROWS)
     .filter((one, i, kept) => kept.findIndex((other) => measureOf(other) === measureOf(one)) === i)
@@ -45,7 +47,7 @@ const view: View = ({ tables: { setup, moved, summary, ...figures } }) => {
     main.length > 0 && note('Lines are 95% intervals. A row with no word after its name is the same or within noise.'),
     table(moved),
     choices.length > 0 && heading('Figure by figure'),
-    selector('Figure', choices, oneFigure, choices.find(({ value }) => has(figures[value], 'worse'))?.value),
+    selector('Figure', choices, oneFigure, choices.find(({ value }) => hasOutcome(figures[value], 'worse'))?.value),
     table(summary),
   ];
 };

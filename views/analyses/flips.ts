@@ -1,7 +1,8 @@
+import { mapValues } from '../../engine/core/collect.js';
 import { isFound } from '../../engine/core/estimate.js';
 import { formatNumber } from '../../engine/report/format.js';
 import type { Report, ReportTable, Row } from '../../engine/report/report.js';
-import { bars, distinct, dots, folded, heading, heatmap, lines, nameOf, note, only, scatter } from '../index.js';
+import { bars, distinct, dots, folded, has, heading, heatmap, lines, nameOf, note, only, scatter } from '../index.js';
 import { type Sections, selector, sideBySide, table, valueOf, type View, where } from '../index.js';
 
 type Tables = Partial<Report['tables']>;
@@ -13,8 +14,9 @@ const sorted = (shown: ReportTable, order: (a: Row, b: Row) => number) => ({
   ...shown,
   rows: shown.rows.toSorted(order),
 });
-const has = (shown: ReportTable | undefined, column: string) =>
-  shown?.rows.some((row) => row[column] !== null) ?? false;
+
+const distinctIn = (tables: (ReportTable | undefined)[], column: string) =>
+  tables.flatMap((shown) => (shown ? distinct(shown, column) : []));
 
 /** The report lists what was found first. Charts keep each condition in one place, with the controls last. */
 const byCondition = (a: Row, b: Row) =>
@@ -119,14 +121,10 @@ function oneAction(tables: Tables, action: string): Sections {
 }
 
 function comparisons(all: Tables, model: string): Sections {
-  const tables: Tables = Object.fromEntries(
-    Object.entries(all).map(([name, shown]) => [name, where(shown!, { model })]),
-  );
+  const tables: Tables = mapValues(all, (shown) => where(shown!, { model }));
   const { flips, scores, floors, scoreFloors, spread, scoreSpread } = tables;
-  const compared = new Set([flips, scores].flatMap((shown) => (shown ? distinct(shown, 'action') : [])));
-  const actions = [floors, scoreFloors]
-    .flatMap((shown) => (shown ? distinct(shown, 'action') : []))
-    .filter((action) => compared.has(action));
+  const compared = new Set(distinctIn([flips, scores], 'action'));
+  const actions = distinctIn([floors, scoreFloors], 'action').filter((action) => compared.has(action));
   const found = (shown: ReportTable | undefined, rate: string) =>
     shown && {
       ...only({ ...where(shown, differs), keys: ['condition', 'action'] }, 'shift', rate),
@@ -210,9 +208,7 @@ function noise({ floors, scoreFloors, votes, agreement }: Tables): Sections {
 
 const view: View = (report) => {
   const tables: Tables = report.tables;
-  const models = [
-    ...new Set([tables.flips, tables.scores].flatMap((shown) => (shown ? distinct(shown, 'model') : []))),
-  ];
+  const models = [...new Set(distinctIn([tables.flips, tables.scores], 'model'))];
   return [
     models.length > 0 && heading('Does the decision change with the condition?'),
     ...(models.length > 1

@@ -4,6 +4,7 @@ import {
   distinct,
   dots,
   folded,
+  has,
   heading,
   scatter,
   type Sections,
@@ -41,8 +42,7 @@ const view: View = (report) => {
   const byGroup = few ? { by: 'arm', series: 'group' } : { by: 'group', series: 'arm' };
   // A maxROR that rests on the correction would dwarf the others, and its size means nothing.
   const measured = where(arms, ({ maxRor, corrected }) => maxRor !== null && corrected !== true);
-  const has = (column: string) => aided.rows.some((row) => row[column] !== null);
-  const hasEffects = has('oddsRatio');
+  const hasEffects = has(aided, 'oddsRatio');
   return [
     hasEffects && heading('Do the sets help every group equally?'),
     hasEffects &&
@@ -73,8 +73,8 @@ const view: View = (report) => {
         dots(aided, { title: 'Gain over control', ...byGroup, value: 'gain', target: { value: 0, label: 'no help' } }),
       ),
     sideBySide(
-      has('adoption') && dots(aided, { title: 'Adoption', ...byGroup, value: 'adoption' }),
-      has('size') && dots(aided, { title: 'Set size', ...byGroup, value: 'size' }),
+      has(aided, 'adoption') && dots(aided, { title: 'Adoption', ...byGroup, value: 'adoption' }),
+      has(aided, 'size') && dots(aided, { title: 'Set size', ...byGroup, value: 'size' }),
     ),
     report.findings.some(({ code }) => code === 'invalid-answers') &&
       folded('Invalid answers', () => [dots(groups, { title: 'Invalid answers', ...byGroup, value: 'invalid' })]),
@@ -90,7 +90,7 @@ const view: View = (report) => {
         }),
         table(marginalArms),
       ),
-    ...(measured.rows.length > 1 && has('coverage') ? acrossArms(measured, slopes) : []),
+    ...(measured.rows.length > 1 && has(aided, 'coverage') ? acrossArms(measured, slopes) : []),
     folded('The fitted model', () => [table(model)]),
   ];
 };

@@ -3,6 +3,7 @@ import {
   distinct,
   dots,
   folded,
+  has,
   heading,
   note,
   rerun,
@@ -79,7 +80,7 @@ function steadiness({ tables: { folds, repeats }, options }: Report): Sections {
 }
 
 const view: View = (report) => {
-  const compared = report.tables.methods.rows.some(({ widthGap }) => widthGap !== null);
+  const compared = has(report.tables.methods, 'widthGap');
   return [...tradeOff(report, compared), ...byGroup(report), ...steadiness(report)];
 };
 

@@ -3,6 +3,7 @@ import {
   bars,
   dots,
   folded,
+  has,
   heading,
   lines,
   note,
@@ -40,7 +41,7 @@ const view: View = (report) => {
     groupRefusals,
   }: Partial<Report['tables']> = report.tables;
   const constant = Number(report.options.lipschitz);
-  const hasFloor = lipschitz?.rows.some(({ violations }) => violations !== null);
+  const hasFloor = has(lipschitz, 'violations');
   const named = gains && {
     ...gains,
     rows: gains.rows.map((row) => ({ ...row, arm: `${row.arm as string} against ${row.against as string}` })),

@@ -9,7 +9,6 @@ import { massOf, rateEstimate, summariseByGroup, wilson } from '../../stats/summ
 import {
   column,
   coverageColumn,
-  coverageGapColumn,
   detail,
   effectiveColumn,
   groupColumn,
@@ -17,29 +16,10 @@ import {
   rowsColumn,
   sizeColumn,
   shortfallColumn,
-  sizeGapColumn,
-  worstCoverageColumn,
 } from '../../report/columns.js';
-import type { Redrawn } from '../shared/repeats.js';
-import type { Column, ReportTable, Row } from '../../report/report.js';
+import { figureCells, figureColumns } from '../shared/method-figures.js';
+import type { ReportTable, Row } from '../../report/report.js';
 import type { MeasuredSets, TestRows } from './audited.js';
-
-/** The five figures by which any sets are judged. */
-export const figureColumns = (alpha: number): Record<string, Column> => ({
-  sizeGap: sizeGapColumn,
-  coverageGap: coverageGapColumn,
-  size: sizeColumn,
-  coverage: coverageColumn(alpha),
-  worstCoverage: worstCoverageColumn,
-});
-
-export const figuresOf = ({ sizeGap, coverageGap, size, coverage, worst }: Redrawn['figures'][number]) => ({
-  sizeGap: sizeGap?.gap ?? null,
-  coverageGap: coverageGap?.gap ?? null,
-  size,
-  coverage,
-  worstCoverage: worst?.coverage ?? null,
-});
 
 /** What a method chose from the data besides its thresholds. Another split may choose otherwise, and then all its figures jump. */
 function choiceOf({ fitted }: MeasuredSets, { groups, classes }: TestRows): string | null {
@@ -72,7 +52,7 @@ export function methodsTable(audited: MeasuredSets[], classCoverage: ReportTable
     },
     rows: audited.map((sets, i) => ({
       method: sets.name,
-      ...figuresOf(sets),
+      ...figureCells(sets),
       worstClassCoverage: classCoverage.rows[i].worst,
       needsGroup: sets.fitted ? sets.promises.needsGroup === true : null,
       choice: choiceOf(sets, test),
@@ -163,14 +143,13 @@ export function groupTables(audited: MeasuredSets[], { grouping, groups: groupNa
       coverage: coverageColumn(alpha),
       size: sizeColumn,
       singletons: column('One label', 'rate', 'The share of sets that hold exactly one label.'),
-      surplus: {
-        ...column(
+      surplus: detail(
+        column(
           'Surplus',
           'points',
           "The group's share of rows times its coverage above target: who makes up for whom.",
         ),
-        detail: true,
-      },
+      ),
       shortfall: shortfallColumn,
     },
     rows: groupRows,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { MethodName } from '../../conformal/methods/index.js';
-import { about, columnOption, fraction } from '../options.js';
+import { about, columnOption, countOption, fraction } from '../options.js';
 import { methodOptions, methodsOption, scoringOptions } from '../shared/set-options.js';
 import { samplingOptions } from '../shared/splitting.js';
 
@@ -31,9 +31,7 @@ export const options = z.strictObject({
   ...others,
   ...samplingOptions,
   sets: columnOption('Sets', 'A column of sets that another tool made, to audit as they are.'),
-  count: columnOption('Count', 'For a table of tallies: the column that says how many rows each line stands for.', {
-    off: '',
-  }),
+  count: countOption,
   ...methodOptions,
   alphas: about(
     z.array(fraction).max(20).optional(),

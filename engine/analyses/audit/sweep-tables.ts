@@ -7,10 +7,10 @@ import { column, methodColumn } from '../../report/columns.js';
 import type { Measured, ReportTable } from '../../report/report.js';
 import type { Context } from '../analysis.js';
 import type { Tested } from '../shared/advice/standing.js';
+import { figureCells, figureColumns } from '../shared/method-figures.js';
 import { redrawSplits } from '../shared/repeats.js';
 import type { Prepared } from '../shared/prepare-sets.js';
 import type { MeasuredFit, SetExperiment } from '../../conformal/sets/experiment.js';
-import { figureColumns, figuresOf } from './method-tables.js';
 
 export const frontierStrengths = (chosen: number): number[] =>
   [...new Set([0, 0.25, 0.5, 0.75, 1, chosen])].sort((a, b) => a - b);
@@ -27,7 +27,7 @@ export function frontierTable(frontier: MeasuredFit[], strengths: number[], alph
       ),
       ...figureColumns(alpha),
     },
-    rows: frontier.map((audited, i) => ({ strength: strengths[i], ...figuresOf(audited) })),
+    rows: frontier.map((audited, i) => ({ strength: strengths[i], ...figureCells(audited) })),
   };
 }
 
@@ -53,7 +53,7 @@ export function alphaTable(
       const fits = methods.map((name) => prepared.experiment.fit(name, { alpha }));
       return prepared.experiment
         .measure(fits, { lucky: true })
-        .map((audited) => ({ alpha, method: audited.name, ...figuresOf(audited) }));
+        .map((audited) => ({ alpha, method: audited.name, ...figureCells(audited) }));
     }),
   };
 }
@@ -77,7 +77,7 @@ export function repeatSplits(
 ) {
   const { settings } = experiment;
   const redrawn = redrawSplits(experiment, { methods, lead, withGaps: true, classes, guard }, repeats, context);
-  const splits = redrawn.map(({ figures }) => figures.map(figuresOf));
+  const splits = redrawn.map(({ figures }) => figures.map((method) => figureCells(method)));
   const columns = Object.entries(figureColumns(settings.alpha));
   const table: ReportTable = {
     title: `Across ${repeats} splits: the mean, and the middle 95% of splits`,
@@ -89,9 +89,7 @@ export function repeatSplits(
     },
     rows: methods.map((method, m) => {
       const figures = splits.map((split) => split[m]);
-      const spreads = columns.map(
-        ([name]) => [name, acrossSplits(figures.map((all) => all[name as keyof typeof all]))] as const,
-      );
+      const spreads = columns.map(([name]) => [name, acrossSplits(figures.map((all) => all[name]))] as const);
       return { method, ...Object.fromEntries(spreads), realGaps: mean(figures.map(({ sizeGap }) => +isReal(sizeGap))) };
     }),
   };

@@ -2,7 +2,7 @@ import { type Finding, info, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { listOf, quoted, targetOf } from '../../core/words.js';
 import { METHODS } from '../../conformal/methods/index.js';
-import { column, groupColumn, rowsColumn } from '../../report/columns.js';
+import { ALL_ROWS, classColumn, column, groupColumn, rowsColumn } from '../../report/columns.js';
 import { answered, type Result } from '../../report/report.js';
 import { shortfalls } from '../../stats/shortfall.js';
 import { defineAnalysis } from '../analysis.js';
@@ -14,9 +14,7 @@ import { type Change, comparer, type Figure, type MeasuredModels, measureColumns
 import { readModels } from './models.js';
 import { compareOptions } from './options.js';
 
-const ALL = '(all)';
 const modelColumn = column('Model', 'name', 'Named after its file.');
-const classColumn = column('Class', 'name', 'The true label.');
 const outcomeColumn = column(
   'Outcome',
   'name',
@@ -78,7 +76,7 @@ function compareTables(figures: Figure[], changes: Change[], names: Names): Resu
         .map((one) => ({
           model: names.models[one.to],
           measure: one.figure.measure,
-          group: one.figure.of === 'all' ? ALL : names.groups[one.figure.code],
+          group: one.figure.of === 'all' ? ALL_ROWS : names.groups[one.figure.code],
           ...changeOf(one),
         })),
     },

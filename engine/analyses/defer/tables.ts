@@ -1,5 +1,5 @@
 import { rateEstimate } from '../../stats/summary.js';
-import { column, coverageColumn, gapColumn, groupColumn, sizeColumn } from '../../report/columns.js';
+import { classColumn, column, coverageColumn, gapColumn, groupColumn, sizeColumn } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { Batch } from './batch.js';
 import type { BatchFigures, BudgetFigures } from './outcomes.js';
@@ -99,7 +99,7 @@ export function deferralTables(batch: Batch, outcomes: BatchFigures, everyBudget
     title: 'Classes',
     keys: ['class'],
     columns: {
-      class: column('Class', 'name', 'The true label.'),
+      class: classColumn,
       n: casesColumn,
       deferred: columns.deferred,
       missed: column('Missed', 'rate', "The share of the class's cases that are acted on with a wrong call.", 'lower'),

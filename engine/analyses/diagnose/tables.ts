@@ -1,6 +1,6 @@
 import type { Estimate } from '../../core/estimate.js';
 import { rateEstimate, type Summary } from '../../stats/summary.js';
-import { column, coverageColumn, groupColumn, methodColumn, rowsColumn } from '../../report/columns.js';
+import { classColumn, column, coverageColumn, groupColumn, methodColumn, rowsColumn } from '../../report/columns.js';
 import type { Column, ReportTable, Row } from '../../report/report.js';
 import type { Checked } from './checklist.js';
 import { dependsOnFeatures, slabRows } from './words.js';
@@ -118,10 +118,7 @@ export function diagnosisTables(diagnoses: Diagnosis[], checklists: Checked[][],
     ]),
     ...(kind === 'sets' && {
       classes: {
-        ...strataTable('Classes', 'class', column('Class', 'name', 'The true label.'), (one) => [
-          one.strata.classes!,
-          one.classes!.low,
-        ]),
+        ...strataTable('Classes', 'class', classColumn, (one) => [one.strata.classes!, one.classes!.low]),
         detail: true,
       },
     }),

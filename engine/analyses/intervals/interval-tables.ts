@@ -9,7 +9,6 @@ import { rateEstimate, summariseByGroup } from '../../stats/summary.js';
 import {
   column,
   coverageColumn,
-  coverageGapColumn,
   detail,
   effectiveColumn,
   groupColumn,
@@ -17,12 +16,11 @@ import {
   rowsColumn,
   shortfallColumn,
   widthColumn,
-  widthGapColumn,
-  worstCoverageColumn,
 } from '../../report/columns.js';
 import type { ReportTable } from '../../report/report.js';
 import type { MeasuredIntervals } from '../../conformal/intervals/experiment.js';
 import type { Judged } from '../shared/advice/standing.js';
+import { figureCells, figureColumns } from '../shared/method-figures.js';
 import type { PreparedIntervals } from '../shared/prepare-intervals.js';
 
 export type JudgedIntervals = MeasuredIntervals & Judged;
@@ -38,23 +36,15 @@ export function methodsTable(measured: MeasuredIntervals[], alpha: number, weigh
     keys: ['method'],
     columns: {
       method: column('Method', 'name', 'How the intervals are made.'),
-      widthGap: widthGapColumn,
-      coverageGap: coverageGapColumn,
-      width: widthColumn,
-      coverage: coverageColumn(alpha),
-      worstCoverage: worstCoverageColumn,
+      ...figureColumns(alpha, 'width'),
       medianWidth: detail(medianColumn),
       needsGroup: column('Needs group', 'name', "Whether a new row's group must be known to make its interval."),
     },
-    rows: measured.map(({ name, sizeGap, coverageGap, size, coverage, worst, counts }) => ({
-      method: name,
-      widthGap: sizeGap?.gap ?? null,
-      coverageGap: coverageGap?.gap ?? null,
-      width: size,
-      coverage,
-      worstCoverage: worst?.coverage ?? null,
-      medianWidth: median(counts.sizes, weights),
-      needsGroup: INTERVAL_METHODS[name].needsGroup === true,
+    rows: measured.map((method) => ({
+      method: method.name,
+      ...figureCells(method, 'width'),
+      medianWidth: median(method.counts.sizes, weights),
+      needsGroup: INTERVAL_METHODS[method.name].needsGroup === true,
     })),
   };
 }

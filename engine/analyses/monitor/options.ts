@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { eitherOptions } from '../shared/read-either.js';
 import { samplingOptions } from '../shared/splitting.js';
-import { about, columnOption } from '../options.js';
+import { about, columnOption, countOption } from '../options.js';
 
 const { group, alpha, score, time, ...others } = eitherOptions;
 
@@ -20,9 +20,7 @@ export const options = z.strictObject({
     "The report's method that was shipped. Unless set, the one that it recommends.",
   ),
   sets: columnOption('Sets', 'A column of the sets that were served, to watch as they are.', { off: '' }),
-  count: columnOption('Count', 'For a table of tallies: the column that says how many rows each line stands for.', {
-    off: '',
-  }),
+  count: countOption,
   weight: samplingOptions.weight,
   calibrateUntil: about(
     z.string().optional(),

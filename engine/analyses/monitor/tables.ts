@@ -3,6 +3,7 @@ import { mean, pick, positionsByCode } from '../../stats/arrays.js';
 import { groupingOf, sizeEstimate } from '../../stats/by-group.js';
 import { rateEstimate, summarise } from '../../stats/summary.js';
 import {
+  classColumn,
   column,
   coverageColumn,
   coverageGapColumn,
@@ -19,7 +20,6 @@ import type { Log, Run } from './log.js';
 import type { Lane, Watch } from './watch.js';
 
 const methodColumn = column('Method', 'name', 'static keeps the calibrated threshold; aci moves it after every label.');
-const classColumn = column('Class', 'name', 'The true label.');
 const unboundedColumn = column(
   'Unbounded',
   'rate',

@@ -13,12 +13,12 @@ import {
   watchSeries,
   type Window,
 } from '../../conformal/monitor/windows.js';
+import { ALL_ROWS } from '../../report/columns.js';
 import { pick, positionsByCode } from '../../stats/arrays.js';
 import { type ByGroup, groupingOf, measureByGroup } from '../../stats/by-group.js';
 import type { Baselines, Log, Run } from './log.js';
 import type { MonitorOptions } from './options.js';
 
-const ALL_ROWS = '(all)';
 const USUAL_HORIZON = 12;
 const MOST_WINDOWS = { usual: 200, ever: 5000, ofAllLanes: 4000, atLeast: 10 };
 

@@ -1,5 +1,5 @@
 import { type Gap, isReal } from '../../core/estimate.js';
-import { column, detail, gapColumn, groupColumn } from '../../report/columns.js';
+import { ALL_ROWS, column, detail, gapColumn, groupColumn } from '../../report/columns.js';
 import type { Column, ReportTable } from '../../report/report.js';
 import type { GroupGap } from '../../stats/gap.js';
 import { BINS } from '../../stats/parity.js';
@@ -197,7 +197,7 @@ export function parityTables(parity: Parity): Record<string, ReportTable> {
       title: 'All rows together',
       keys: ['group'],
       columns: { group: groupColumn, n: rowsColumn, ...columns },
-      rows: [{ group: '(all)', n: sizes.reduce((total, { rows }) => total + rows, 0), ...figures(overall, 0) }],
+      rows: [{ group: ALL_ROWS, n: sizes.reduce((total, { rows }) => total + rows, 0), ...figures(overall, 0) }],
       detail: true,
     },
     ...curveTables(parity),

@@ -2,12 +2,12 @@
 import type { Cases, MethodCases, Subgroups } from '../../analyses/cases.js';
 import type { Case, CaseColumn, CasePage, CaseQuery } from '../../core/cases.js';
 import type { Categorical } from '../../core/columns.js';
-import { InputError } from '../../core/problem.js';
+import { cancellation, InputError } from '../../core/problem.js';
 import type { AnalysisRequest } from '../../core/request.js';
 import { formatNumber } from '../../report/format.js';
 import { pick, positionsByCode, range } from '../../stats/arrays.js';
 import type { Session } from '../session.js';
-import { type Call, cancellation } from './operation.js';
+import type { Call } from './operation.js';
 
 const PAGE_ROWS = 50;
 const MOST_COLUMNS = 24;

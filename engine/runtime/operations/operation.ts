@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../../core/finding.js';
 import type { ModelChoice, RunEstimate, RunLimits } from '../../core/model-run.js';
-import { InputError, type Problem } from '../../core/problem.js';
+import type { Problem } from '../../core/problem.js';
 import type { Progress } from '../../core/progress.js';
 import type { AskEditor } from '../../models/providers/editor.js';
 import type { Outcome } from '../outcome.js';
@@ -66,5 +66,3 @@ export interface Product extends Partial<Outcome> {
   /** Why a study's report covers only part of it. */
   stopped?: Problem;
 }
-
-export const cancellation = (): InputError => new InputError('cancelled', 'Cancelled.');

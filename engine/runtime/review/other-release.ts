@@ -1,5 +1,6 @@
 // A report of another release, brought to the form that lets it be compared with a rerun.
 import { calibrationOf } from '../../analyses/shared/calibration.js';
+import { mapValues } from '../../core/collect.js';
 import { speltAs } from '../../inputs/value-names.js';
 import type { Report } from '../../report/report.js';
 
@@ -12,7 +13,7 @@ function withTexts<Value>(value: Value, change: (text: string) => string): Value
   if (typeof value === 'string') return change(value) as Value;
   if (Array.isArray(value)) return value.map((item: unknown) => withTexts(item, change)) as Value;
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withTexts(item, change)])) as Value;
+  return mapValues(value as Record<string, unknown>, (item) => withTexts(item, change)) as Value;
 }
 
 const migrated = (report: Report): Report =>
@@ -24,13 +25,6 @@ export function comparable(saved: Report, rerun: Report): [Report, Report] {
   const names = textsIn([Object.values(is.tables).map(({ rows }) => rows), is.calibration, is.options]);
   const today = speltAs([...new Set(names)]);
   const respelt = <Part>(part: Part) => withTexts(part, today);
-  const tables = Object.entries(was.tables).map(
-    ([name, table]) => [name, { ...table, rows: respelt(table.rows) }] as const,
-  );
-  const parts = {
-    tables: Object.fromEntries(tables),
-    calibration: respelt(was.calibration),
-    options: respelt(was.options),
-  };
-  return [{ ...was, ...parts }, is];
+  const tables = mapValues(was.tables, (table) => ({ ...table, rows: respelt(table.rows) }));
+  return [{ ...was, tables, calibration: respelt(was.calibration), options: respelt(was.options) }, is];
 }

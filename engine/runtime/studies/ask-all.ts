@@ -2,7 +2,7 @@
 import type { Plan } from '../../analyses/study.js';
 import { marked } from '../../core/mention.js';
 import type { ModelChoice, RunProgress } from '../../core/model-run.js';
-import { type Problem, toProblem } from '../../core/problem.js';
+import { cancellation, type Problem, toProblem } from '../../core/problem.js';
 import { plural } from '../../core/words.js';
 import type { Caller } from '../../models/caller.js';
 import { costOf, noTokens } from '../../models/model.js';
@@ -38,7 +38,7 @@ export function whileShowing<Value>(show: () => void, work: () => Promise<Value>
 function whyIncomplete({ done, total, open }: RunProgress, caller?: Caller): Problem | undefined {
   if (done === total) return undefined;
   if (caller?.stopped) return marked(toProblem(caller.stopped));
-  if (!caller?.failure) return { code: 'cancelled', message: 'Cancelled.' };
+  if (!caller?.failure) return cancellation().problem;
   return { code: caller.failure.code, message: `${plural(open, 'decision')} got no answer. ${caller.failure.marked}` };
 }
 

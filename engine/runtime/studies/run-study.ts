@@ -6,7 +6,7 @@ import { parseOptions } from '../../analyses/parse-options.js';
 import type { Plan } from '../../analyses/study.js';
 import { mention } from '../../core/mention.js';
 import { type ModelChoice, RUN_COLUMNS } from '../../core/model-run.js';
-import { InputError, type Problem } from '../../core/problem.js';
+import { cancellation, InputError, type Problem } from '../../core/problem.js';
 import { count } from '../../core/words.js';
 import { Caller, type Connection } from '../../models/caller.js';
 import { Embeddings } from '../../models/embeddings.js';
@@ -110,7 +110,7 @@ export async function runStudy(session: Session, request: StudyRequest, given: S
   if (!connection) return finish();
   return connection.journal.whileOpen(async () => {
     const caller = new Caller(connection, limits, signal);
-    const cancel = () => caller.stop(new InputError('cancelled', 'Cancelled.'));
+    const cancel = () => caller.stop(cancellation());
     if (signal.aborted) cancel();
     setMaxListeners(0, signal);
     signal.addEventListener('abort', cancel);

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { Link } from '../../core/link.js';
-import { toProblem } from '../../core/problem.js';
+import { cancellation, toProblem } from '../../core/problem.js';
 import type { InputOf, OperationName, ResultOf } from '../operations/index.js';
-import { cancellation, type Host } from '../operations/operation.js';
+import type { Host } from '../operations/operation.js';
 import type { ClientSide, WorkerSide } from './protocol.js';
 
 export interface WorkerCall extends Pick<Host, 'folder' | 'progress' | 'signal' | 'confirm' | 'askEditor'> {
