@@ -31,7 +31,7 @@ export const folderOf = (uri?: vscode.Uri): string =>
   (uri?.scheme === 'file' ? parentOf(uri) : startingFolder()).fsPath;
 
 /** Where a dialog about this file opens. */
-export function folderNear(uri?: vscode.Uri): vscode.Uri {
+function folderNear(uri?: vscode.Uri): vscode.Uri {
   const isStored =
     uri && (uri.scheme === 'file' || vscode.workspace.getWorkspaceFolder(uri)?.uri.scheme === uri.scheme);
   return isStored ? parentOf(uri) : startingFolder();

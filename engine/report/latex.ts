@@ -12,7 +12,7 @@ const COMMANDS = new Map(
 );
 
 /** Text that stays text. Braces keep a mark from joining a ligature, or from being read as an option of `\\`. */
-export const texLiteral = (text: string): string =>
+const texLiteral = (text: string): string =>
   text.replace(/[\p{Cc}\p{Cf}\u2028\u2029]+/gu, ' ').replace(/-(?=-)|[^A-Za-z\d -]/gu, (mark) => {
     if ('#$%&_{}'.includes(mark)) return `\\${mark}`;
     return COMMANDS.get(mark) ?? ('[]*`-'.includes(mark) ? `{${mark}}` : mark);

@@ -8,7 +8,6 @@ import type { AnalysisInfo, CommandInfo, Operand, OptionInfo } from '../core/req
 import { policySchema } from '../report/policy.js';
 import { reportSchema } from '../report/schema.js';
 import { tools } from './operations/index.js';
-import { describeStudyFiles } from './studies/schema.js';
 
 type Field = z.core.JSONSchema.JSONSchema & OptionMeta;
 
@@ -68,6 +67,21 @@ export const describeTools = (): Promise<CommandInfo[]> =>
       return { name, ...declared, options: describeOptions(input, declared.operands) };
     }),
   );
+
+/** The JSON Schema of study files, from the studies' own options. The build stores it for editors. */
+export async function describeStudyFiles(): Promise<object> {
+  const kinds = await Promise.all(
+    Object.entries<() => Promise<{ default: Declaration }>>(studies).map(async ([name, load]) => {
+      const { options, question } = (await load()).default;
+      const study = z.literal(name).optional().meta({ description: question });
+      const file = options.safeExtend({ $schema: z.string().optional(), study });
+      const schema = z.toJSONSchema(file, { io: 'input', target: 'draft-7' });
+      delete schema.$schema;
+      return schema;
+    }),
+  );
+  return { $schema: 'http://json-schema.org/draft-07/schema#', title: 'A Fairset study', anyOf: kinds };
+}
 
 /** The JSON schemas of the files that users keep, by name. */
 export const jsonSchemas = async () => [

@@ -124,6 +124,3 @@ export async function collect(stream: PredictionStream): Promise<Prediction> {
     columns: () => Promise.resolve(new Map([...batches[0].columns.keys()].map((name) => [name, column(name)]))),
   };
 }
-
-export const predict = async (...given: Parameters<typeof streamPrediction>): Promise<Prediction> =>
-  collect(await streamPrediction(...given));

@@ -92,7 +92,7 @@ const FORMATS: Format[] = [
 ];
 
 /** The table of that name, or else the first. */
-export function tableOf({ tables }: Report, name?: string): ReportTable {
+function tableOf({ tables }: Report, name?: string): ReportTable {
   const names = Object.keys(tables);
   const table = own(tables, name ?? names[0]);
   if (table) return table;

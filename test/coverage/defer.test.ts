@@ -5,9 +5,8 @@ import { expect, it } from 'vitest';
 import { predictions } from '../../bench/workloads.mjs';
 import { Cuts, deferredThresholds } from '../../engine/conformal/selection/stratcp.js';
 import { threshold } from '../../engine/conformal/threshold.js';
-import { predict } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
-import { analyse, codesOf, fairset, refusal, rowOf, sample, scratch } from '../support/run.js';
+import { analyse, codesOf, fairset, predict, refusal, rowOf, sample, scratch } from '../support/run.js';
 import { average, csv, numbers, times } from './support.js';
 
 type Row = [confidence: number, wrong: number];

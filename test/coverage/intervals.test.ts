@@ -8,10 +8,9 @@ import { cvPlusEnds } from '../../engine/conformal/intervals/cv-plus.js';
 import { IntervalExperiment } from '../../engine/conformal/intervals/experiment.js';
 import { range } from '../../engine/stats/arrays.js';
 import { conformalRank } from '../../engine/conformal/threshold.js';
-import { predict } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
 import { root } from '../support/needs.js';
-import { analyse, codesOf, refusal, rowOf, sample, scratch } from '../support/run.js';
+import { analyse, codesOf, predict, refusal, rowOf, sample, scratch } from '../support/run.js';
 import { average, csv, numbers, regression, times } from './support.js';
 
 const earnings = sample('earnings_intervals.csv');

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { isCancelled, WorkerClient } from '../../engine/runtime/worker/client.js';
+import { WorkerClient } from '../../engine/runtime/worker/client.js';
 import { root } from '../support/needs.js';
 import { analyse, sample } from '../support/run.js';
+
+const isCancelled = (error) => error.problem?.code === 'cancelled';
 
 const worker = new WorkerClient(path.join(root, 'dist'));
 afterAll(() => worker.stop());

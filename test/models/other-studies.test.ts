@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { describeStudyFiles } from '../../engine/runtime/studies/schema.js';
+import { describeStudyFiles } from '../../engine/runtime/describe.js';
 import { fakeServer } from '../support/fake-server.js';
 import { refusal, sample, scratch } from '../support/run.js';
 import { modelAt, run } from './study.js';

@@ -1,9 +1,8 @@
 // Ordinary files on which a plausible reading of the columns would give a confident, wrong answer.
 import { expect, it } from 'vitest';
 import { generator } from '../../bench/workloads.mjs';
-import { predict } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
-import { analyse, codesOf, rowOf } from '../support/run.js';
+import { analyse, codesOf, predict, rowOf } from '../support/run.js';
 
 /** A calibrated two-class model: `cells` gets each row's probability of the event, and whether it happened. */
 function file(header: string, cells: (p: number, happened: boolean, row: number) => unknown[], rows = 2000) {

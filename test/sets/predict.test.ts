@@ -3,9 +3,8 @@ import path from 'node:path';
 import { parse } from 'npyjs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { METHOD_NAMES } from '../../engine/conformal/methods/index.js';
-import { predict } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
-import { analyse, codesOf, fairset, rowOf, scratch } from '../support/run.js';
+import { analyse, codesOf, fairset, predict, rowOf, scratch } from '../support/run.js';
 import { asSource, average, simulate } from './simulate.js';
 
 const data = simulate({ rows: 1200, classes: 5, groups: 3 });

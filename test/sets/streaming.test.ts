@@ -8,11 +8,11 @@ import { calibrationOf } from '../../engine/analyses/shared/calibration.js';
 import { readIntervalRows, readSetRows } from '../../engine/analyses/shared/new-rows.js';
 import { apply } from '../../engine/conformal/apply/apply.js';
 import { toCsv } from '../../engine/report/csv.js';
-import { predict, streamPrediction } from '../../engine/runtime/predict.js';
+import { streamPrediction } from '../../engine/runtime/predict.js';
 import { asCsv } from '../../engine/runtime/predicted-files.js';
 import { Session } from '../../engine/runtime/session.js';
 import { describeWith, root } from '../support/needs.js';
-import { analyse, fairset, scratch } from '../support/run.js';
+import { analyse, fairset, predict, scratch } from '../support/run.js';
 import { fixture, textsOf } from '../tables/read.js';
 import { asSource, average, simulate } from './simulate.js';
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
-import { predict } from '../../engine/runtime/predict.js';
+import { collect, streamPrediction } from '../../engine/runtime/predict.js';
 import { Session } from '../../engine/runtime/session.js';
 import { root } from './needs.js';
 
@@ -25,6 +25,9 @@ export async function analyse(analysis: string, source: any, options = {}): Prom
   const request = { analysis, source: typeof source === 'string' ? { path: source } : source, options, folder: root };
   return (await new Session().run(request)).report;
 }
+
+export const predict = async (...given: Parameters<typeof streamPrediction>) =>
+  collect(await streamPrediction(...given));
 
 /** A report's sets for new rows, as class numbers, with the findings. */
 export async function predictSets(report: any, source: any, options = {}) {

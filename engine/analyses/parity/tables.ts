@@ -5,7 +5,7 @@ import type { GroupGap } from '../../stats/gap.js';
 import { BINS } from '../../stats/parity.js';
 import { type MeasureName, MEASURES, type Measures, type Parity } from './measure.js';
 
-export const FOUR_FIFTHS = 0.8;
+const FOUR_FIFTHS = 0.8;
 
 export const COLUMNS: Record<MeasureName, Column> = {
   selectionRate: column('Selection rate', 'rate', 'The share of rows that are given the positive class.'),

@@ -1,18 +1,21 @@
 // Work on saved reports: diff, check, policy and verify, and what the editor shows of them.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { about } from '../../analyses/options.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
+import { checkReview } from '../../report/check.js';
 import { compareReports } from '../../report/diff.js';
 import { draftPolicy } from '../../report/draft.js';
+import { POLICY_FILE } from '../../report/file.js';
 import { reportToJson } from '../../report/json.js';
-import { policyToJson } from '../../report/policy.js';
+import { parsePolicy, policyToJson } from '../../report/policy.js';
 import { faultRemark, type NamedText, policyRemarks, type Remark, staleRemarks } from '../../report/remarks.js';
+import { applyPolicy } from '../../report/rulings.js';
 import { inputPaths } from '../outcome.js';
-import { checkReport, findPolicy } from '../review/check-report.js';
-import { inputStates } from '../review/inputs.js';
+import { ancestors, isWithin } from '../project.js';
+import { inputStates, pathsThatAre } from '../review/inputs.js';
 import { readText } from '../review/open-report.js';
 import { rerunReport, verifyReport } from '../review/rerun.js';
 import { writeWhole } from '../write.js';
@@ -89,6 +92,20 @@ export const verify = defineTool(
   },
 );
 
+/** The policy in a report's folder, or in the nearest folder above it within the project. */
+function findPolicy(folder: string, project: string): string {
+  const path = ancestors(folder)
+    .filter((above) => isWithin(project, above))
+    .map((above) => join(above, POLICY_FILE))
+    .find((file) => existsSync(file));
+  if (path) return path;
+  const advice = `Draft one from the report, or name one with ${mention('policy')}.`;
+  throw new InputError(
+    'no-policy',
+    `There is no ${POLICY_FILE} beside the report or above it in the project. ${advice}`,
+  );
+}
+
 export const check = defineTool(
   {
     question: "Is a report within a policy's limits? Exits with 1 if not, and 3 if undecided.",
@@ -112,7 +129,10 @@ export const check = defineTool(
       call.admit(resolve(call.folder, policy));
       policy = { name: policy, text: await readText(resolve(call.folder, policy), policy) };
     }
-    const report = await checkReport(saved, saved.name, policy, saved.project);
+    const rulings = applyPolicy(saved.report, parsePolicy(policy.text, policy.name), policy.name);
+    // It needs no data. Where the data are at hand and have changed, the report cannot pass for them.
+    const changed = pathsThatAre('changed', saved, await inputStates(saved, saved.project));
+    const report = checkReview(saved.name, saved.report, rulings, changed);
     return { report, folder: call.folder, exit: EXIT[report.status] };
   },
 );

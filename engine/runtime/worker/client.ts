@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { Link } from '../../core/link.js';
-import { cancellation, toProblem } from '../../core/problem.js';
+import { cancellation } from '../../core/problem.js';
 import type { InputOf, OperationName, ResultOf } from '../operations/index.js';
 import type { Host } from '../operations/operation.js';
 import type { ClientSide, WorkerSide } from './protocol.js';
@@ -12,8 +12,6 @@ export interface WorkerCall extends Pick<Host, 'folder' | 'progress' | 'signal' 
   /** How many milliseconds a cancelled call has to stop by itself, before its thread is ended and its tables lost. */
   grace?: number;
 }
-
-export const isCancelled = (error: unknown): boolean => toProblem(error).code === 'cancelled';
 
 /** Runs operations in turn, on a thread that starts with the first and keeps the tables that it has read. */
 export class WorkerClient {
