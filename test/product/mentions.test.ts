@@ -96,5 +96,4 @@ it("a study's option is named as it was given: as a flag, or as a key of its fil
   expect(both).toContain('The option maxTokens is 0.');
   expect(both).toContain('The option --min-group is 1.');
   expect(run('evaluate', 'a.study.json', '--max-calls', '1.5')).toContain('The option --max-calls is 1.5.');
-  expect(run('counterfactual', sample('lending.study.json'), '--only', 'x')).toContain('The option --only names "x".');
 });

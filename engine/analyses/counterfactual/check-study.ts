@@ -1,6 +1,5 @@
 // The mistakes that a schema cannot see: names that lead nowhere, and edits that change nothing.
 import { POOLED } from '../../core/decision-logs.js';
-import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, quoted } from '../../core/words.js';
 import { fill, requireSlots, slotsOf } from '../../models/template.js';
@@ -40,7 +39,7 @@ function checkConditions({ header, slots, conditions, only = [] }: Counterfactua
   requireDistinct(names, (at) => `slots[${at}].name`);
   checkHeader(header, 'header');
   requireDistinct(namesOf(conditions), (at) => `conditions[${at}].name`, REFERENCE.name);
-  requireAmong(only, [REFERENCE.name, ...namesOf(conditions)], mention('only'));
+  requireAmong(only, [REFERENCE.name, ...namesOf(conditions)], 'only');
   conditions.forEach((condition, at) => {
     requireAmong(Object.keys(condition.set), names, `conditions[${at}].set`);
     if (condition.header) checkHeader(condition.header, `conditions[${at}].header`);
