@@ -8,7 +8,9 @@ const GROUPED = {
   '.': /^[+-]?[1-9]\d{0,2}([,\s']\d{3})+(\.\d+)?$/,
   ',': /^[+-]?[1-9]\d{0,2}([.\s']\d{3})+(,\d+)?$/,
 };
+const COMMA = 44;
 const MINUS = 45;
+const POINT = 46;
 const ZERO = 48;
 const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 
@@ -22,25 +24,19 @@ export const narrowDigits = (text: string): string => text.replace(/[０-９．�
 export function parseNumber(text: string, mark: DecimalMark): number | undefined {
   const { length } = text;
   if (length === 0 || length > 15) return parseWrittenNumber(text, mark);
-  const first = length > 2 && text.charCodeAt(0) === MINUS ? 1 : 0;
+  const point = mark === '.' ? POINT : COMMA;
   let digits = 0;
-  let at = first;
-  for (let digit; at < length && (digit = text.charCodeAt(at) - ZERO) >>> 0 <= 9; at++) digits = digits * 10 + digit;
-  let size = digits;
-  if (at < length) {
-    const decimals = length - 1 - at;
-    // Negative once anything is out of place, which spares the loop a branch.
-    let flaws = length > 1 && text.charCodeAt(at) === mark.charCodeAt(0) ? 0 : -1;
-    while (++at < length) {
-      const digit = text.charCodeAt(at) - ZERO;
-      flaws |= digit | (9 - digit);
-      digits = digits * 10 + digit;
-    }
-    if (flaws < 0) return parseWrittenNumber(text, mark);
-    // Both operands are exact, so the quotient is rounded as Number() rounds (Clinger, PLDI 1990).
-    size = digits / POWERS_OF_TEN[decimals];
+  let decimals = -1;
+  let sign = 1;
+  for (let at = 0; at < length; at++) {
+    const code = text.charCodeAt(at);
+    if ((code - ZERO) >>> 0 <= 9) digits = digits * 10 + (code - ZERO);
+    else if (code === point && decimals < 0 && length > 1) decimals = length - 1 - at;
+    else if (code === MINUS && at === 0 && length > 2) sign = -1;
+    else return parseWrittenNumber(text, mark);
   }
-  return first === 1 ? -size : size;
+  // Both operands are exact, so the quotient is rounded as Number() rounds (Clinger, PLDI 1990).
+  return (sign * digits) / POWERS_OF_TEN[Math.max(0, decimals)];
 }
 
 /** Long numbers, signs, exponents, percentages, thousands marks, and words. */

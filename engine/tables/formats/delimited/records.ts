@@ -3,40 +3,48 @@
 import { initParser, type SchemaColumn } from 'udsv';
 import { parseNumber } from '../../cells.js';
 import type { DecimalMark } from '../../table.js';
-import { countBreaks, type RecordsEnd } from '../../text.js';
+import type { RecordsEnd } from '../../text.js';
 
 export interface Records {
   /** The position of each record's line break. Text after the last is an unfinished record. */
   ends: number[];
   /** The first record in which text follows a closing quote, which uDSV would drop. */
   strayQuote?: number;
-  /** The records that have a line break within quotes. */
-  spanning: Set<number>;
+  /** The records that have line breaks within quotes, and how many. */
+  spanning: Map<number, number>;
 }
 
 const SPACE = 32;
 const QUOTE = 34;
+const LINE_FEED = 10;
+const RETURN = 13;
+
+/** Whether only spaces lie between `from` and the edge of its cell, going in the direction of `step`. */
+function isEdge(text: string, from: number, step: number, delimiter: number): boolean {
+  for (let at = from; at >= 0; at += step) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    if (code !== SPACE) return code === delimiter || code === LINE_FEED || code === RETURN;
+  }
+  return true;
+}
 
 export function findRecords(text: string, delimiter: string, newline = '\n'): Records {
-  const records: Records = { ends: [], spanning: new Set() };
-  const isEdge = (from: number, step: number) => {
-    let at = from;
-    while (text.charCodeAt(at) === SPACE) at += step;
-    return at < 0 || text[at] === delimiter || text[at] === '\n' || text[at] === '\r';
-  };
+  const records: Records = { ends: [], spanning: new Map() };
+  const between = delimiter.charCodeAt(0);
   let end = text.indexOf(newline);
   for (let quote = -1; end >= 0;) {
     quote = text.indexOf('"', quote + 1);
     for (; end >= 0 && (quote < 0 || end < quote); end = text.indexOf(newline, end + 1)) records.ends.push(end);
     // A quote inside a cell, as in 5'11", is an ordinary character.
-    if (end < 0 || !isEdge(quote - 1, -1)) continue;
+    if (end < 0 || !isEdge(text, quote - 1, -1, between)) continue;
     quote = text.indexOf('"', quote + 1);
     while (quote >= 0 && text.charCodeAt(quote + 1) === QUOTE) quote = text.indexOf('"', quote + 2);
     if (quote < 0) break;
-    if (!isEdge(quote + 1, 1)) records.strayQuote ??= records.ends.length;
+    if (!isEdge(text, quote + 1, 1, between)) records.strayQuote ??= records.ends.length;
     if (quote < end) continue;
-    records.spanning.add(records.ends.length);
-    end = text.indexOf(newline, quote);
+    let breaks = records.spanning.get(records.ends.length) ?? 0;
+    for (; end >= 0 && end < quote; end = text.indexOf(newline, end + 1)) breaks++;
+    records.spanning.set(records.ends.length, breaks);
   }
   return records;
 }
@@ -54,24 +62,32 @@ export const recordAt = (text: string, ends: number[], record: number): string =
   text.slice(startOf(ends, record), ends[record]);
 
 /** The line on which each record starts, from 0, and then that of whatever follows them. */
-export function recordLines(text: string, { ends, spanning }: Records): Int32Array {
+export function recordLines({ ends, spanning }: Records): Int32Array {
   const lines = new Int32Array(ends.length + 1);
-  for (let record = 0; record < ends.length; record++) lines[record + 1] = 1;
-  for (const record of spanning) lines[record + 1] += countBreaks(recordAt(text, ends, record));
-  for (let record = 0; record < ends.length; record++) lines[record + 1] += lines[record];
+  for (let record = 0; record < ends.length; record++)
+    lines[record + 1] = lines[record] + 1 + (spanning.get(record) ?? 0);
   return lines;
 }
 
 /** Finds any character that an empty row does not have. */
 export const filledTest = (delimiter: string) => new RegExp(`[^\\s${delimiter}]`);
 
+function hasCells(text: string, delimiter: string, fewest: number): boolean {
+  let cells = 1;
+  for (let at = -1; cells < fewest && (at = text.indexOf(delimiter, at + 1)) >= 0;) cells++;
+  return cells === fewest;
+}
+
 /**
  * Whether the lines within a record's quotes are rows in their own right, because one stray quote opened a cell and
  * another closed it. They have as many cells as its first line, and numbers in the same places.
  */
 export function swallowsRows(record: string, delimiter: string, width: number, mark: DecimalMark): boolean {
+  // Most notes are let off here, before any cell is cut out.
+  const firstEnd = record.indexOf('\n');
+  if (width < 2 || !hasCells(record.slice(0, firstEnd), delimiter, width)) return false;
+  if (!hasCells(record.slice(firstEnd), delimiter, width)) return false;
   const [first, ...others] = record.split('\n').flatMap((line) => (line === '' ? [] : [line.split(delimiter)]));
-  if (width < 2 || first.length < width) return false;
   const isNumber = (cell: string) => parseNumber(cell, mark)! >= -Infinity;
   // A note may hold the delimiter, so cells are also matched from the end of the line.
   const alike = (cells: string[]) =>
@@ -106,31 +122,24 @@ export function splitRecord(record: string, delimiter: string): string[] {
   return cells;
 }
 
-/** Parses all the records in one go. False, perhaps after some calls of `each`, if one has another width. */
-export function parseEvenRecords(
-  text: string,
-  ends: number[],
-  delimiter: string,
-  width: number,
-  each: (cells: string[], record: number) => void,
-): boolean {
-  if (width === 1) return false;
+/** Each record's cells, parsed in one go; an empty line has none. Undefined if some record has another width. */
+export function parseEvenRecords(text: string, ends: number[], delimiter: string, width: number) {
+  if (width === 1) return undefined;
+  const rows: string[][] = [];
+  // Every row takes a character a column, which bounds the memory that a block of short lines can claim.
+  const most = text.length / width;
+  parse(text, delimiter, width, (cells) => rows.push(cells) <= most);
   const quoted = text.includes('"');
-  let record = 0;
-  let even = true;
-  const skipEmptyLines = () => {
-    while (record < ends.length && ends[record] === startOf(ends, record)) record++;
-  };
-  parse(text, delimiter, width, (cells) => {
-    skipEmptyLines();
+  const records: (string[] | undefined)[] = [];
+  let row = 0;
+  for (let record = 0; record < ends.length; record++) {
+    const cells = ends[record] === startOf(ends, record) ? undefined : rows[row++];
+    records.push(cells);
+    if (!cells) continue;
     const last = cells[width - 1];
+    if (cells.length !== width) return undefined;
     const doubtful = last.includes(delimiter) || (quoted && last === '');
-    even = cells.length === width && record < ends.length;
-    if (even && doubtful) even = splitRecord(recordAt(text, ends, record), delimiter).length === width;
-    if (even) each(cells, record);
-    record++;
-    return even;
-  });
-  skipEmptyLines();
-  return even && record === ends.length;
+    if (doubtful && splitRecord(recordAt(text, ends, record), delimiter).length !== width) return undefined;
+  }
+  return row === rows.length ? records : undefined;
 }
