@@ -114,8 +114,24 @@ function flatten(fitted: Fitted, rows: LabelledRows) {
   return { thresholds: [fitted.threshold], put: ([threshold]: number[]) => ({ threshold }) };
 }
 
+/** `valuesByCode` that keeps its last answer, since one method after another has a threshold for each group. */
+export function lastValuesByCode(): typeof valuesByCode {
+  let last: { values: Float64Array; codes: ArrayLike<number>; runs: Float64Array[] } | undefined;
+  return (values, codes, levels) => {
+    if (last?.values !== values || last.codes !== codes)
+      last = { values, codes, runs: valuesByCode(values, codes, levels) };
+    return last.runs;
+  };
+}
+
 /** The rules to count again, in pairs. */
-export function movedRules(fitted: Fitted, calibration: ScoredRows, alpha: number, reach: number) {
+export function movedRules(
+  fitted: Fitted,
+  calibration: ScoredRows,
+  alpha: number,
+  reach: number,
+  byKey = valuesByCode,
+) {
   const rows = calibration as LabelledRows;
   const { thresholds, keys, put } = flatten(fitted, rows);
   const { rankPenalty, clusters } = fitted;
@@ -123,10 +139,14 @@ export function movedRules(fitted: Fitted, calibration: ScoredRows, alpha: numbe
   const scores = rankPenalty ? raisedScores(rows, rankPenalty) : rows.scores;
   const isShared = (own: number) => !keys || (own === fitted.threshold && Number.isFinite(own));
   const poolOf = Int32Array.from(thresholds, (own, key) => 1 + (clusters?.[key] ?? (isShared(own) ? -1 : key)));
-  const codes = poolOf.some((pool) => pool !== SHARED) ? pick(poolOf, keys!) : undefined;
-  const [ownScores, ownWeights] = [scores, rows.weights].map(
-    (all) => all && codes && valuesByCode(all, codes, thresholds.length + 1),
-  );
+  const isPooled = poolOf.some((pool) => pool !== SHARED);
+  const ofClusters = isPooled && clusters && pick(poolOf, keys!);
+  const [ownScores, ownWeights] = [scores, rows.weights].map((all) => {
+    if (!all || !isPooled) return undefined;
+    return ofClusters
+      ? valuesByCode(all, ofClusters, thresholds.length + 1)
+      : [all, ...byKey(all, keys!, thresholds.length)];
+  });
   const moves = new Map<number, { ends: number[]; turn: number }>();
   poolOf.forEach((pool, key) => {
     if (moves.has(pool)) return;
@@ -156,32 +176,50 @@ export function movedAlphas(alpha: number, rows: number, reach: number): number[
   return [Math.min(alpha + step, (1 + alpha) / 2), Math.max(alpha - step, alpha / 2)];
 }
 
+function shiftOf(before: ArrayLike<number>, after: ArrayLike<number>, { codes, weights, totals }: CodedSample) {
+  const shift = new Float64Array(totals.length);
+  for (let i = 0; i < codes.length; i++)
+    if (after[i] !== before[i]) shift[codes[i]] += (weights[i] * (after[i] - before[i])) / totals[codes[i]];
+  return shift;
+}
+
+/** The code of each sampled row, and the weight that the sample has of each code. */
+interface CodedSample {
+  codes: Int32Array;
+  weights: Float64Array;
+  totals: Float64Array;
+}
+
+/** All the methods share a sample, and each looks at it by group, by class and by both. */
+const codedSamples = new WeakMap<Sample['places'], WeakMap<ArrayLike<number>, CodedSample>>();
+
+function codedSample({ places, weights }: Sample, all: ArrayLike<number>, count: number): CodedSample {
+  const known = codedSamples.get(places) ?? codedSamples.set(places, new WeakMap()).get(places)!;
+  if (!known.has(all)) {
+    const [codes, totals] = [new Int32Array(places.length), new Float64Array(count)];
+    for (let i = 0; i < places.length; i++) totals[(codes[i] = all[places[i]])] += weights[i];
+    known.set(all, { codes, weights, totals });
+  }
+  return known.get(all)!;
+}
+
 /** For each batch and side, how the mean of a value moved among the test rows of each code. */
 export function shifts<Counts>(
-  { places, weights, fitted, moved }: Recount<Counts>,
+  recount: Recount<Counts>,
   valuesOf: (counts: Counts) => ArrayLike<number>,
   { codes, count }: { codes: ArrayLike<number>; count: number },
 ): Float64Array[][] {
-  const before = valuesOf(fitted);
-  const totals = new Float64Array(count);
-  for (let i = 0; i < places.length; i++) totals[codes[places[i]]] += weights[i];
-  const shiftOf = (counts: Counts) => {
-    const [after, shift] = [valuesOf(counts), new Float64Array(count)];
-    for (let i = 0; i < places.length; i++) {
-      if (after[i] === before[i]) continue;
-      const code = codes[places[i]];
-      shift[code] += (weights[i] * (after[i] - before[i])) / totals[code];
-    }
-    return shift;
-  };
-  return moved.map((pair) => pair.map(shiftOf));
+  const [before, sample] = [valuesOf(recount.fitted), codedSample(recount, codes, count)];
+  return recount.moved.map((pair) => pair.map((counts) => shiftOf(before, valuesOf(counts), sample)));
 }
 
 /** The luck of any figure that is worked out from the shifts. */
 export function luckFrom(all: Float64Array[][], reach: number, figureOf: (shift: Float64Array) => number): Luck {
-  let [down, up] = [0, 0];
-  for (const [one, other] of all) {
-    const [a, b] = [figureOf(one), figureOf(other)];
+  let down = 0;
+  let up = 0;
+  for (const pair of all) {
+    const a = figureOf(pair[0]);
+    const b = figureOf(pair[1]);
     down += Math.min(0, a, b) ** 2;
     up += Math.max(0, a, b) ** 2;
   }
@@ -193,10 +231,10 @@ export function luckByCode<Counts>(
   recount: Recount<Counts> | undefined,
   valuesOf: (counts: Counts) => ArrayLike<number>,
   grouping: { codes: ArrayLike<number>; count: number },
-): Luck[] | undefined {
-  if (!recount) return undefined;
+): (code: number) => Luck | undefined {
+  if (!recount) return () => undefined;
   const all = shifts(recount, valuesOf, grouping);
-  return Array.from({ length: grouping.count }, (_, code) => luckFrom(all, recount.reach, (shift) => shift[code]));
+  return (code) => luckFrom(all, recount.reach, (shift) => shift[code]);
 }
 
 /** The size gap of a method that matched the groups' sizes on so many rows each. Its luck is the error of those means. */

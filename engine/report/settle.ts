@@ -15,7 +15,10 @@ function storable(value: unknown, round: boolean): unknown {
   if (Array.isArray(value)) return value.map((item) => storable(item, round));
   if ('low' in value && Object.values(value).some(Number.isNaN)) return null;
   const stored: Record<string, unknown> = {};
-  for (const [key, item] of Object.entries(value)) if (item !== undefined) stored[key] = storable(item, round);
+  for (const key of Object.keys(value)) {
+    const item = (value as typeof stored)[key];
+    if (item !== undefined) stored[key] = storable(item, round);
+  }
   return stored;
 }
 

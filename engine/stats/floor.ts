@@ -1,51 +1,67 @@
 // The noise floor of a gap: the range of the group means that chance alone exceeds one time in twenty.
 import { randomNormal } from 'd3-random';
-import { countAtMost } from './arrays.js';
+import { countAtMost, range } from './arrays.js';
 import { quantile } from './quantile.js';
 import { seededRandom, streamKey, uniformAt } from './random.js';
 
 export const DRAWS = 1000;
 
-const floorOf = (ranges: Float64Array, comparisons: number) => quantile(ranges, 1 - 0.05 / comparisons);
+/** The smallest and the largest of the groups' means, in each draw. */
+interface Extremes {
+  smallest: Float64Array;
+  largest: Float64Array;
+}
 
-function rangeFloor(groups: number, meanAt: (group: number, draw: number) => number, comparisons: number): number {
-  const ranges = new Float64Array(DRAWS);
-  for (let draw = 0; draw < DRAWS; draw++) {
-    let smallest = Infinity;
-    let largest = -Infinity;
-    for (let group = 0; group < groups; group++) {
-      const drawn = meanAt(group, draw);
-      if (drawn < smallest) smallest = drawn;
-      if (drawn > largest) largest = drawn;
-    }
-    ranges[draw] = largest - smallest;
-  }
-  return floorOf(ranges, comparisons);
+const noExtremes = (): Extremes => ({
+  smallest: new Float64Array(DRAWS).fill(Infinity),
+  largest: new Float64Array(DRAWS).fill(-Infinity),
+});
+
+function take({ smallest, largest }: Extremes, draw: number, mean: number): void {
+  if (mean < smallest[draw]) smallest[draw] = mean;
+  if (mean > largest[draw]) largest[draw] = mean;
+}
+
+function floorOf({ smallest, largest }: Extremes, comparisons: number): number {
+  for (let draw = 0; draw < DRAWS; draw++) largest[draw] -= smallest[draw];
+  return quantile(largest, 1 - 0.05 / comparisons);
 }
 
 /** `drawers` draw each group's mean as chance alone would give it. */
-export const noiseFloor = (drawers: (() => number)[], comparisons = 1): number =>
-  rangeFloor(drawers.length, (group) => drawers[group](), comparisons);
+export function noiseFloor(drawers: (() => number)[], comparisons = 1): number {
+  const extremes = noExtremes();
+  for (let draw = 0; draw < DRAWS; draw++) for (const drawer of drawers) take(extremes, draw, drawer());
+  return floorOf(extremes, comparisons);
+}
 
-let lastNormals = { seed: NaN, draws: new Float64Array() };
+/** Every method has as many groups, and so the same draws: the last ones are kept. */
+function keepingLast<Draws>(draw: (groups: number, seed: number) => Draws): typeof draw {
+  let last: { groups: number; seed: number; draws: Draws } | undefined;
+  return (groups, seed) => {
+    if (last?.groups !== groups || last.seed !== seed) last = { groups, seed, draws: draw(groups, seed) };
+    return last.draws;
+  };
+}
 
-/** Standard normal draws, one for each group in turn. Every method has as many groups, so the last ones are kept. */
-function normalDraws(groups: number, seed: number): Float64Array {
-  if (seed !== lastNormals.seed || groups * DRAWS !== lastNormals.draws.length) {
-    const normal = randomNormal.source(seededRandom(seed, 'mean floor'));
-    const drawers = Array.from({ length: groups }, () => normal());
-    const draws = new Float64Array(groups * DRAWS);
-    for (let i = 0; i < draws.length; i++) draws[i] = drawers[i % groups]();
-    lastNormals = { seed, draws };
-  }
-  return lastNormals.draws;
+/** Each group's standard normal draws. */
+const normalDraws = keepingLast((groups, seed) => {
+  const normal = randomNormal.source(seededRandom(seed, 'mean floor'));
+  const drawers = Array.from({ length: groups }, () => normal());
+  const draws = drawers.map(() => new Float64Array(DRAWS));
+  for (let draw = 0; draw < DRAWS; draw++)
+    for (let group = 0; group < groups; group++) draws[group][draw] = drawers[group]();
+  return draws;
+});
+
+function takeScaled(extremes: Extremes, draws: Float64Array, error: number): void {
+  for (let draw = 0; draw < DRAWS; draw++) take(extremes, draw, error * draws[draw]);
 }
 
 /** For means of so many observations with variance 1. */
 export function meanFloor(counts: number[], seed: number, comparisons = 1): number {
-  const draws = normalDraws(counts.length, seed);
-  const errors = Float64Array.from(counts, (n) => 1 / Math.sqrt(n));
-  return rangeFloor(errors.length, (group, draw) => errors[group] * draws[draw * errors.length + group], comparisons);
+  const extremes = noExtremes();
+  normalDraws(counts.length, seed).forEach((draws, group) => takeScaled(extremes, draws, 1 / Math.sqrt(counts[group])));
+  return floorOf(extremes, comparisons);
 }
 
 /**
@@ -66,34 +82,45 @@ export function binomialQuantiles(trials: number, rate: number): (level: number)
 }
 
 const TAIL = 0.02;
+const EVERY_DRAW = range(DRAWS);
 
-interface Extremes {
-  smallest: Float64Array;
-  largest: Float64Array;
+/** Each group's uniform draws, and the numbers of those that lie in the tails. */
+const uniformDraws = keepingLast((groups, seed) => {
+  const key = streamKey(seed, 'rate floor');
+  return Array.from({ length: groups }, (_, group) => {
+    const levelAt = (draw: number) => uniformAt(key, group + 1 + draw * groups);
+    const tails: number[] = [];
+    for (let draw = 0; draw < DRAWS; draw++) if (Math.abs(levelAt(draw) - 0.5) >= 0.5 - TAIL) tails.push(draw);
+    return { levelAt, tails: Int32Array.from(tails) };
+  });
+});
+
+interface DrawnRates {
+  levelAt: (draw: number) => number;
+  trials: number;
+  hitsAt: (level: number) => number;
 }
 
-/** Takes one group's draws into the extremes. They are numbered `first`, `first + step` and so on. */
-function drawRates({ smallest, largest }: Extremes, trials: number, rate: number, [key, first, step]: number[]): void {
-  const hitsAt = binomialQuantiles(trials, rate);
-  const low = hitsAt(TAIL) / trials;
-  const high = hitsAt(1 - TAIL) / trials;
-  for (let draw = 0; draw < DRAWS; draw++) {
-    const level = uniformAt(key, first + draw * step);
-    // Among many groups, a middling draw cannot be an extreme and need not be looked up.
-    if (level > TAIL && level < 1 - TAIL && smallest[draw] <= low && largest[draw] >= high) continue;
-    const drawn = hitsAt(level) / trials;
-    if (drawn < smallest[draw]) smallest[draw] = drawn;
-    if (drawn > largest[draw]) largest[draw] = drawn;
-  }
+function takeRates(extremes: Extremes, { levelAt, trials, hitsAt }: DrawnRates, draws: Int32Array): void {
+  for (let i = 0; i < draws.length; i++) take(extremes, draws[i], hitsAt(levelAt(draws[i])) / trials);
 }
 
 /** For rates among so many trials, all with the same true `rate`. */
 export function rateFloor(counts: number[], rate: number, seed: number, comparisons = 1): number {
-  const key = streamKey(seed, 'rate floor');
-  const [smallest, largest] = [Infinity, -Infinity].map((start) => new Float64Array(DRAWS).fill(start));
-  counts.forEach((count, group) => {
-    drawRates({ smallest, largest }, Math.max(1, Math.round(count)), rate, [key, group + 1, counts.length]);
+  const extremes = noExtremes();
+  const tables = new Map<number, DrawnRates['hitsAt']>();
+  const groups = uniformDraws(counts.length, seed).map(({ levelAt, tails }, group): DrawnRates => {
+    const trials = Math.max(1, Math.round(counts[group]));
+    if (!tables.has(trials)) tables.set(trials, binomialQuantiles(trials, rate));
+    const drawn = { levelAt, trials, hitsAt: tables.get(trials)! };
+    takeRates(extremes, drawn, tails);
+    return drawn;
   });
-  const ranges = largest.map((top, draw) => top - smallest[draw]);
-  return floorOf(ranges, comparisons);
+  // Among many groups the tails hold every extreme, and the middling draws need not be looked up.
+  const [low, high] = [Math.max(...extremes.smallest), Math.min(...extremes.largest)];
+  for (const drawn of groups) {
+    const { trials, hitsAt } = drawn;
+    if (hitsAt(TAIL) / trials < low || hitsAt(1 - TAIL) / trials > high) takeRates(extremes, drawn, EVERY_DRAW);
+  }
+  return floorOf(extremes, comparisons);
 }

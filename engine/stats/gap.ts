@@ -116,7 +116,9 @@ const luckVariance = ({ down, up }: Luck) => (down ** 2 + up ** 2) / 2;
 
 const countsOf = (groups: Summary[]) => groups.map(({ n }) => n);
 const largeEnough = (summaries: Summary[], minGroup: number) =>
-  summaries.map((summary, group) => ({ ...summary, group })).filter(({ n }) => n >= minGroup);
+  summaries
+    .map(({ rows, n, mean, variance }, group) => ({ group, rows, n, mean, variance }))
+    .filter(({ n }) => n >= minGroup);
 
 export function pooledVariance(summaries: Summary[]): number {
   const present = summaries.filter(({ n }) => n > 1);
@@ -157,7 +159,11 @@ export function meanGap(summaries: Summary[], settings: GapSettings, luck?: Luck
 /** The gap in a rate, such as coverage, with Agresti–Caffo intervals. Null unless two groups are large enough. */
 export function rateGap(summaries: Summary[], settings: GapSettings, luck?: Luck[]): GroupGap | null {
   const { seed, minGroup, comparisons } = settings;
-  const groups = largeEnough(summaries, minGroup).map((summary) => ({ ...summary, n: effectiveCount(summary) }));
+  const groups = largeEnough(summaries, minGroup).map((one) => ({
+    group: one.group,
+    mean: one.mean,
+    n: effectiveCount(one),
+  }));
   const pooled = groups.reduce((hits, { n, mean }) => hits + n * mean, 0) / groups.reduce((all, { n }) => all + n, 0);
   // Luck makes a group's rate as unsteady as that of fewer rows.
   const worth = ({ group, n }: (typeof groups)[number]) =>

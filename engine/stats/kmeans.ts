@@ -6,7 +6,7 @@ const MOST_STEPS = 100;
 
 function squaredDistance(a: number[], b: number[]): number {
   let total = 0;
-  for (let d = 0; d < a.length; d++) total += (a[d] - b[d]) ** 2;
+  for (let d = 0; d < a.length; d++) total += (a[d] - b[d]) * (a[d] - b[d]);
   return total;
 }
 
@@ -27,28 +27,35 @@ function startingCentres(points: number[][], weights: number[], k: number, rando
   return centres;
 }
 
+/** Moves each point to its nearest centre, and adds up the points of each centre. */
+function assign(points: number[][], weights: number[], centres: number[][], clusters: number[]) {
+  const sums = centres.map((centre) => new Float64Array(centre.length));
+  const masses = new Float64Array(centres.length);
+  const step = { sums, masses, cost: 0, moved: false };
+  for (let i = 0; i < points.length; i++) {
+    const point = points[i];
+    let best = 0;
+    let least = Infinity;
+    for (let c = 0; c < centres.length; c++) {
+      const distance = squaredDistance(point, centres[c]);
+      best = distance < least ? c : best;
+      least = Math.min(least, distance);
+    }
+    step.moved ||= clusters[i] !== best;
+    clusters[i] = best;
+    step.cost += weights[i] * least;
+    masses[best] += weights[i];
+    for (let d = 0; d < point.length; d++) sums[best][d] += weights[i] * point[d];
+  }
+  return step;
+}
+
 function settle(points: number[][], weights: number[], centres: number[][]) {
   const clusters = points.map(() => -1);
   for (let step = 1; ; step++) {
-    const sums = centres.map((centre) => centre.map(() => 0));
-    const masses = centres.map(() => 0);
-    let cost = 0;
-    let moved = false;
-    for (let i = 0; i < points.length; i++) {
-      let best = 0;
-      let least = Infinity;
-      for (let c = 0; c < centres.length; c++) {
-        const distance = squaredDistance(points[i], centres[c]);
-        if (distance < least) [best, least] = [c, distance];
-      }
-      moved ||= clusters[i] !== best;
-      clusters[i] = best;
-      cost += weights[i] * least;
-      masses[best] += weights[i];
-      for (let d = 0; d < points[i].length; d++) sums[best][d] += weights[i] * points[i][d];
-    }
+    const { sums, masses, cost, moved } = assign(points, weights, centres, clusters);
     if (!moved || step === MOST_STEPS) return { clusters, cost };
-    centres = centres.map((centre, c) => (masses[c] > 0 ? sums[c].map((total) => total / masses[c]) : centre));
+    centres = centres.map((centre, c) => (masses[c] > 0 ? centre.map((_, d) => sums[c][d] / masses[c]) : centre));
   }
 }
 

@@ -40,22 +40,34 @@ export function betaBinomial(trials: number, rate: number, concentration: number
 }
 
 /** Whether so few hits have at most the chance `level`, counting the luck of both the aim and the rows. */
-function isSurelyUnder({ summary, calibrated = Infinity }: AimedRate, limit: number, level: number): boolean {
+function isSurelyUnder(
+  { summary, calibrated = Infinity }: AimedRate,
+  limit: number,
+  level: number,
+  known: Map<string, number>,
+): boolean {
   if (!(summary.mean < limit)) return false;
   const trials = Math.round(effectiveCount(summary));
-  const { first, chances } = betaBinomial(trials, limit, calibrated + 1);
-  return sum(chances.slice(0, Math.max(0, Math.round(summary.mean * trials) + 1 - first))) <= level;
+  const hits = Math.round(summary.mean * trials);
+  // Of thousands of classes, most have the same few counts.
+  const key = `${hits} ${trials} ${limit} ${calibrated}`;
+  if (!known.has(key)) {
+    const { first, chances } = betaBinomial(trials, limit, calibrated + 1);
+    known.set(key, sum(chances.slice(0, Math.max(0, hits + 1 - first))));
+  }
+  return known.get(key)! <= level;
 }
 
-function shortfallAt(rate: AimedRate, target: number, level: number): Shortfall {
-  if (!isSurelyUnder(rate, target - SLACK * (1 - target), level)) return null;
-  return isSurelyUnder(rate, target - LEFT_BEHIND, level) ? 'left behind' : 'short';
+function shortfallAt(rate: AimedRate, target: number, level: number, known = new Map<string, number>()): Shortfall {
+  if (!isSurelyUnder(rate, target - SLACK * (1 - target), level, known)) return null;
+  return isSurelyUnder(rate, target - LEFT_BEHIND, level, known) ? 'left behind' : 'short';
 }
 
 /** Judges the groups, classes or cells of one family. Chance alone marks any of them one time in twenty at most. */
 export function shortfalls(rates: AimedRate[], target: number, families = 1): Shortfall[] {
   const lookedAt = families * rates.filter(({ summary }) => summary.rows > 0).length;
-  return rates.map((rate) => shortfallAt(rate, target, LEVEL / lookedAt));
+  const known = new Map<string, number>();
+  return rates.map((rate) => shortfallAt(rate, target, LEVEL / lookedAt, known));
 }
 
 export const isShortOverall = (rate: AimedRate, target: number): boolean =>

@@ -1,6 +1,7 @@
 // A mean or a rate with its 95% interval, overall and by group, counting people where rows share one.
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Estimate } from '../core/estimate.js';
+import { pick, range } from './arrays.js';
+import { tQuantile } from './student.js';
 
 export const Z95 = 1.959963984540054;
 
@@ -32,7 +33,13 @@ export interface Grouping extends Sampling {
 }
 
 /** Each group's size, sum and sum of squares, about an origin near the values so that little cancels. */
-function moments(values: ArrayLike<number>, { codes, count }: Grouping, origin: number, times?: Float64Array) {
+function moments(
+  values: ArrayLike<number>,
+  codes: ArrayLike<number>,
+  count: number,
+  origin: number,
+  times?: Float64Array,
+) {
   const totals = new Float64Array(3 * count);
   for (let i = 0; i < values.length; i++) {
     const at = 3 * codes[i];
@@ -89,14 +96,36 @@ function summaryOf(rows: number, n: number, mean: number, squares: number): Summ
   return { rows, n, mean, variance: n < 2 ? 0 : (Math.max(0, squares) / (n - 1)) * (n / rows) ** 2 };
 }
 
+const BYTE_VALUES = 256;
+
+/** How often each byte occurs in each group. Counting takes a third of the time of adding up. */
+function tallyBytes(values: Uint8Array, codes: ArrayLike<number>, count: number): Int32Array {
+  const tallies = new Int32Array(BYTE_VALUES * count);
+  for (let i = 0; i < values.length; i++) tallies[BYTE_VALUES * codes[i] + values[i]]++;
+  return tallies;
+}
+
+/** The same moments, by way of tallies where those are far fewer than the rows. */
+function momentsByGroup(values: ArrayLike<number>, { codes, count, weights, counts }: Grouping, origin: number) {
+  const times = weights ?? counts;
+  if (times || !(values instanceof Uint8Array) || values.length < 2 * BYTE_VALUES * count)
+    return moments(values, codes, count, origin, times);
+  const tallies = tallyBytes(values, codes, count);
+  const seen = range(tallies.length).filter((cell) => tallies[cell] > 0);
+  const groups = seen.map((cell) => cell / BYTE_VALUES);
+  return moments(new Uint8Array(seen), groups, count, origin, new Float64Array(pick(tallies, seen)));
+}
+
 export function summariseByGroup(values: ArrayLike<number>, grouping: Grouping): Summary[] {
-  const { count, units, weights, counts } = grouping;
+  const { count, units, weights } = grouping;
   const origin = Number.isFinite(values[0]) ? values[0] : 0;
-  const totals = moments(values, grouping, origin, weights ?? counts);
-  const summaries = Array.from({ length: count }, (_, g) => {
-    const [rows, sum, squares] = totals.subarray(3 * g, 3 * g + 3);
-    return summaryOf(rows, rows, (origin * rows + sum) / rows, squares - (sum * sum) / rows);
-  });
+  const totals = momentsByGroup(values, grouping, origin);
+  const summaries: Summary[] = [];
+  for (let at = 0; at < 3 * count; at += 3) {
+    const rows = totals[at];
+    const sum = totals[at + 1];
+    summaries.push(summaryOf(rows, rows, (origin * rows + sum) / rows, totals[at + 2] - (sum * sum) / rows));
+  }
   return units || weights ? linearised(summaries, values, grouping) : summaries;
 }
 

@@ -26,8 +26,12 @@ export function nameFinder(known: readonly string[]): (name: string) => number |
   const looseKey = (name: string) => spellingKey(name).replace(/(?<=.)[ ._-](?=.)/g, '_');
   const exact = new Map(known.map((name, index) => [canonical(name), index]));
   const loose = new Map<string, number | undefined>();
-  known.map(looseKey).forEach((key, index) => loose.set(key, loose.has(key) ? undefined : index));
-  return (name) => exact.get(canonical(name)) ?? loose.get(looseKey(name));
+  function findLoosely(name: string) {
+    if (loose.size === 0)
+      known.map(looseKey).forEach((key, index) => loose.set(key, loose.has(key) ? undefined : index));
+    return loose.get(looseKey(name));
+  }
+  return (name) => exact.get(canonical(name)) ?? findLoosely(name);
 }
 
 const NUMBER = /^-?\d+(\.\d+)?$/;

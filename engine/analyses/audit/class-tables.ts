@@ -5,6 +5,7 @@ import { count, listOf, quoted } from '../../core/words.js';
 import { besideLuck, luckByCode, luckFrom, shifts } from '../../conformal/luck.js';
 import { sum } from '../../stats/arrays.js';
 import { sizeEstimate } from '../../stats/by-group.js';
+import { kthSmallest } from '../../stats/quantile.js';
 import { effectiveCount, rateEstimate, summariseByGroup, type Summary, wilson, Z95 } from '../../stats/summary.js';
 import {
   column,
@@ -27,10 +28,13 @@ const coveredOf = ({ covered }: MeasuredSets['counts']) => covered;
 
 /** The places, in order, of the parts that are most surely under-covered: not of those that missed their only row. */
 function listed(parts: Standing[], most: number): number[] {
-  const seen = [...parts.keys()].filter((i) => parts[i].summary.rows > 0);
+  const seen = parts.map((_, i) => i).filter((i) => parts[i].summary.rows > 0);
   if (seen.length <= most) return seen;
-  const highs = parts.map(({ summary: { mean, n } }) => wilson(mean * n, n)?.high ?? 1);
+  const highs = new Float64Array(parts.length).fill(1);
+  for (const i of seen) highs[i] = wilson(parts[i].summary.mean * parts[i].summary.n, parts[i].summary.n)?.high ?? 1;
+  const highest = kthSmallest(highs, most);
   return seen
+    .filter((i) => highs[i] <= highest)
     .sort((a, b) => highs[a] - highs[b])
     .slice(0, most)
     .sort((a, b) => a - b);
@@ -57,7 +61,7 @@ export function classTables(audited: MeasuredSets[], { labels, classes: names, g
       luckByCode(recount, coveredOf, byClass),
       luckByCode(recount, ({ sizes }) => sizes, byClass),
     ];
-    const coverageOf = (label: number) => besideLuck(rateEstimate(classes[label].summary), luck?.[label]);
+    const coverageOf = (label: number) => besideLuck(rateEstimate(classes[label].summary), luck(label));
     const worst = seen.reduce((a, b) => {
       const [least, next] = [classes[a].summary, classes[b].summary];
       return next.mean < least.mean || (next.mean === least.mean && next.n > least.n) ? b : a;
@@ -76,7 +80,7 @@ export function classTables(audited: MeasuredSets[], { labels, classes: names, g
         class: names[label],
         n: classes[label].summary.rows,
         coverage: coverageOf(label),
-        size: besideLuck(sizeEstimate(sizes[label]), sizeLuck?.[label]),
+        size: besideLuck(sizeEstimate(sizes[label]), sizeLuck(label)),
         shortfall: classes[label].shortfall,
       })),
     };
@@ -158,7 +162,7 @@ export function cellTable(audited: MeasuredSets[], test: TestRows) {
       const [own, luck] = [standings.get(method)!, luckByCode(recount, coveredOf, cells)];
       return listed(own, LISTED_CELLS).map((cell) => {
         const { group, label, summary, shortfall } = own[cell];
-        const coverage = besideLuck(rateEstimate(summary), luck?.[cell]);
+        const coverage = besideLuck(rateEstimate(summary), luck(cell));
         return {
           method,
           group: test.groups[group!],

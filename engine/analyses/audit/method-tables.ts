@@ -87,7 +87,11 @@ function histograms(sizes: SetSizes, { codes, count, weights, counts }: TestRows
   return byGroup;
 }
 
-const areSingletons = ({ sizes }: { sizes: SetSizes }) => sizes.map((size) => +(size === 1));
+function areSingletons({ sizes }: { sizes: SetSizes }): Uint8Array {
+  const singletons = new Uint8Array(sizes.length);
+  for (let i = 0; i < sizes.length; i++) singletons[i] = +(sizes[i] === 1);
+  return singletons;
+}
 
 function surplusOf({ value, low, high, luck }: Estimate, share: number, target: number): Estimate {
   return {
@@ -120,7 +124,7 @@ export function groupTables(audited: MeasuredSets[], { grouping, groups: groupNa
         size: besideLuck(sizeEstimate(sizeByGroup[g]), sizeLuck?.[g]),
         singletons: besideLuck(
           singletons ? rateEstimate(singletons[g]) : wilson((histogram[1] / rows) * n, n),
-          singletonLuck?.[g],
+          singletonLuck(g),
         ),
         surplus: coverage && surplusOf(coverage, mass / total, 1 - alpha),
         shortfall: sets.groups[g].shortfall,

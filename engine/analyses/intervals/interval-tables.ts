@@ -78,7 +78,7 @@ export function groupsTable(measured: JudgedIntervals[], prepared: PreparedInter
         const [below, above] = [missedBelow, (own: IntervalCounts) => own.above].map((missesOf) => {
           const luck = luckByCode(recount, missesOf, grouping);
           return summariseByGroup(missesOf(counts), grouping).map((missed, g) =>
-            besideLuck(rateEstimate(missed), luck?.[g]),
+            besideLuck(rateEstimate(missed), luck(g)),
           );
         });
         const widths = valuesByCode(counts.sizes, grouping.codes, grouping.count);

@@ -80,7 +80,13 @@ function standings(
 ): Standing[] {
   const rates = parts.map(({ summary }, i) => ({ summary, calibrated: own?.[i] ?? all }));
   const found = shortfalls(rates, 1 - alpha, comparisons);
-  return parts.map((part, i) => ({ ...part, shortfall: found[i], isPromised: own?.[i] !== undefined }));
+  return parts.map(({ group, label, summary }, i) => ({
+    group,
+    label,
+    summary,
+    shortfall: found[i],
+    isPromised: own?.[i] !== undefined,
+  }));
 }
 
 export function judge<Some extends Candidate>(candidate: Some, promises: Promises, tested: Tested): Some & Judged {
