@@ -2,7 +2,7 @@
 import { Part } from '../core/columns.js';
 import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
-import { pick, pickCodes, range } from '../stats/arrays.js';
+import { pick, pickCodes, range, scatter, where } from '../stats/arrays.js';
 import { gapReach } from '../stats/gap.js';
 import type { Grouping } from '../stats/summary.js';
 import type { Outcomes } from './apply/apply.js';
@@ -51,7 +51,7 @@ function joinFolds<Counts extends Outcomes>(folds: Counts[], places: Int32Array[
     if (name === 'empty') return [name, folds.reduce((total, { empty }) => total + empty, 0)];
     if (!first) return [name, first];
     const all = new (first.constructor as Float64ArrayConstructor)(rows);
-    places.forEach((at, f) => at.forEach((place, i) => (all[place] = own[f][i])));
+    places.forEach((at, f) => scatter(own[f], at, all));
     return [name, all];
   });
   return Object.fromEntries(columns) as Counts;
@@ -89,7 +89,7 @@ export abstract class Experiment<
     const { groups, parts, units, weights, groupCount } = data;
     const { seed, resplit, folds = 1 } = settings;
     const usable = (row: number) => isLabelled(row) && parts?.[row] !== Part.unused && (!weights || weights[row] > 0);
-    this.rowsInUse = () => range(groups.length).filter(usable);
+    this.rowsInUse = () => where(range(groups.length), usable);
     this.isFolded = !split && folds > 1;
     const all = this.isFolded && this.rowsInUse();
     const given = all
@@ -130,8 +130,7 @@ export abstract class Experiment<
   count(fits: Fit<Name, Learns>[], more: Partial<Batch> = {}): Counts[] {
     const folds = this.foldsOf();
     if (folds) {
-      const placeOf = new Int32Array(this.data.groups.length);
-      this.test.index.forEach((row, place) => (placeOf[row] = place));
+      const placeOf = scatter(range(this.test.index.length), this.test.index, new Int32Array(this.data.groups.length));
       const places = folds.map(({ test }) => pick(placeOf, test.index));
       const counted = folds.map((fold, f) =>
         fold.count(

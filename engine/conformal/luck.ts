@@ -4,12 +4,12 @@
 import type { Estimate } from '../core/estimate.js';
 import { pairCodes, pick, tally, valuesByCode } from '../stats/arrays.js';
 import { type GapSettings, type GroupGap, type Luck, meanGap, pooledVariance } from '../stats/gap.js';
-import { kthSmallest } from '../stats/quantile.js';
+import { kthSmallest, valueAtWeight } from '../stats/quantile.js';
 import { streamKey, uniformAt } from '../stats/random.js';
 import type { Grouping, Summary } from '../stats/summary.js';
 import { type Fitted, usesGroup } from './apply/calibration.js';
 import { type LabelledRows, raisedScores, type ScoredRows } from './rows.js';
-import { conformalRank, rowsBehind, valueAtWeight } from './threshold.js';
+import { conformalRank, rowsBehind } from './threshold.js';
 
 /** Thresholds of classes err independently, so they are moved in so many separate batches. */
 const BATCHES = 6;

@@ -1,5 +1,5 @@
 import { Part } from '../core/columns.js';
-import { positionsByCode, range } from '../stats/arrays.js';
+import { pick, positionsByCode, range } from '../stats/arrays.js';
 import { seededRandom, shuffle } from '../stats/random.js';
 
 /** Row numbers, ascending. */
@@ -78,16 +78,31 @@ export function foldSplits(
   units?: Int32Array,
   strata?: Int32Array,
 ): Split[] {
-  const order = shuffle(rows.slice(), seededRandom(seed, 'folds'));
-  if (strata) order.sort((a, b) => strata[a] - strata[b]);
-  const personOf = (row: number) => (units ? units[row] : row);
+  const shuffled = shuffle(rows.slice(), seededRandom(seed, 'folds'));
   const foldOf = new Int32Array(units?.length ?? (rows.at(-1) ?? 0) + 1).fill(-1);
   let dealt = 0;
-  for (const row of order) if (foldOf[personOf(row)] < 0) foldOf[personOf(row)] = dealt++ % folds;
-  return Array.from({ length: Math.min(folds, dealt) }, (_, fold) => {
-    const [others, test] = [false, true].map((side) => rows.filter((row) => (foldOf[personOf(row)] === fold) === side));
-    return splitOf(others, test, seed, units);
-  });
+  for (const stratum of strata ? byStratum(shuffled, strata) : [shuffled]) {
+    const people = units ? pick(units, stratum) : stratum;
+    for (let i = 0; i < people.length; i++) if (foldOf[people[i]] < 0) foldOf[people[i]] = dealt++ % folds;
+  }
+  const own = pick(foldOf, units ? pick(units, rows) : rows);
+  return positionsByCode(own, Math.min(folds, dealt)).map((places, fold) =>
+    splitOf(outside(fold, rows, own, rows.length - places.length), pick(rows, places), seed, units),
+  );
+}
+
+/** The rows of each stratum in turn, in their order. */
+function byStratum(rows: Int32Array, strata: Int32Array): Int32Array[] {
+  const codes = pick(strata, rows);
+  let most = 0;
+  for (let i = 0; i < codes.length; i++) most = Math.max(most, codes[i]);
+  return positionsByCode(codes, most + 1).map((places) => pick(rows, places));
+}
+
+function outside(fold: number, rows: Int32Array, foldOf: Int32Array, count: number): Int32Array {
+  const others = new Int32Array(count + 1);
+  for (let i = 0, at = 0; i < rows.length; at += +(foldOf[i++] !== fold)) others[at] = rows[i];
+  return others.subarray(0, count);
 }
 
 /** A split with no tuning rows of its own. */

@@ -1,6 +1,6 @@
 // The split conformal threshold (Vovk, Gammerman and Shafer 2005), which every method shares.
 import { sum, valuesByCode } from '../stats/arrays.js';
-import { kthSmallest } from '../stats/quantile.js';
+import { kthSmallest, valueAtWeight } from '../stats/quantile.js';
 import { effectiveCount, summarise } from '../stats/summary.js';
 
 /** ⌈(n + 1)(1 − α)⌉. The slack keeps rounding from moving it: n = 9 at α = 0.7 is 3, not 4. */
@@ -10,22 +10,11 @@ export const conformalRank = (n: number, alpha: number): number =>
 /** The fewest calibration rows that give a finite threshold. */
 export const rowsNeeded = (alpha: number): number => Math.ceil(1 / alpha - 1 - 1e-9);
 
-/** The smallest of `values` at or below which lies this much weight. +∞ when all of them weigh less. */
-export function valueAtWeight(values: Float64Array, weights: Float64Array, needed: number): number {
-  const sorted = values.toSorted();
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    const bound = sorted[middle];
-    let weight = 0;
-    for (let i = 0; i < values.length; i++) weight += weights[i] * +(values[i] <= bound);
-    if (weight >= needed) high = middle;
-    else low = middle + 1;
-  }
-  return low < sorted.length ? sorted[low] : Infinity;
+export function heaviest(weights: Float64Array): number {
+  let most = 0;
+  for (let i = 0; i < weights.length; i++) most = Math.max(most, weights[i]);
+  return most;
 }
-
-export const heaviest = (weights: Float64Array): number => weights.reduce((a, b) => Math.max(a, b), 0);
 
 /**
  * The weighted ⌈(n + 1)(1 − α)⌉ (Tibshirani, Barber, Candès and Ramdas 2019). The new row is given the largest of the
@@ -60,9 +49,8 @@ export function rowsBehind(
   limit: number,
 ): number {
   if (!weights || scores.length === 0) return scores.length;
-  const summary = summarise(
-    scores.map((score) => +(score <= limit)),
-    { weights },
-  );
+  const covered = new Uint8Array(scores.length);
+  for (let i = 0; i < scores.length; i++) covered[i] = +(scores[i] <= limit);
+  const summary = summarise(covered, { weights });
   return Math.round(Math.min(summary.n, effectiveCount(summary)));
 }

@@ -1,6 +1,6 @@
 // Small operations on typed columns. Plain loops, because the typed arrays' own callbacks are several times slower.
 
-type Numbers = Float64Array | Float32Array | Int32Array | Uint16Array | Uint8Array;
+type Numbers = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 
 /** Numbers of groups or classes. */
 export type Codes = Int32Array | Uint16Array;
@@ -17,6 +17,23 @@ export function pick<Values extends Numbers>(values: Values, indexes: Codes): Va
   const picked = new (values.constructor as new (length: number) => Values)(indexes.length);
   for (let i = 0; i < indexes.length; i++) picked[i] = values[indexes[i]];
   return picked;
+}
+
+/** The rows that pass a test. */
+export function where(rows: Int32Array, passes: (row: number) => boolean): Int32Array {
+  const kept = new Int32Array(rows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    kept[count] = rows[i];
+    count += +passes(rows[i]);
+  }
+  return kept.slice(0, count);
+}
+
+/** Puts each of `values` at its place in `into`. */
+export function scatter<Values extends Numbers>(values: Values, places: Int32Array, into: Values): Values {
+  for (let i = 0; i < places.length; i++) into[places[i]] = values[i];
+  return into;
 }
 
 /** The codes at `indexes`, in half the memory. None may be negative, and the limits on files keep all small. */

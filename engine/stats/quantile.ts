@@ -51,6 +51,51 @@ export function kthSmallest(values: Float64Array, k: number): number {
   return selectSmallest(values.slice(), k);
 }
 
+/** The weight of the values that are at most `limit`. */
+function weightUpTo(limit: number, values: Float64Array, weights: Float64Array): number {
+  let weight = 0;
+  for (let i = 0; i < values.length; i++) weight += weights[i] * +(values[i] <= limit);
+  return weight;
+}
+
+/** Copies the values on one side of a pivot, with their weights, to the front of `into`, and counts them. */
+function keepSide(side: -1 | 1, pivot: number, [values, weights]: Float64Array[], into: Float64Array[]): number {
+  const [keptValues, keptWeights] = into;
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    keptWeights[count] = weights[i];
+    keptValues[count] = value;
+    count += +(side * value > side * pivot);
+  }
+  return count;
+}
+
+const PIVOT_PILOT = 31;
+
+/** The smallest of `values` at or below which lies this much weight, by selection. +∞ when all of them weigh less. */
+export function valueAtWeight(values: Float64Array, weights: Float64Array, needed: number): number {
+  const room = [new Float64Array(values.length), new Float64Array(values.length)];
+  let left = [values, weights];
+  let [answer, below, share] = [Infinity, 0, needed / weightUpTo(Infinity, values, weights)];
+  while (left[0].length > 0) {
+    const { length } = left[0];
+    const pilot = new Float64Array(PIVOT_PILOT).map((_, i) => left[0][Math.floor((i * length) / PIVOT_PILOT)]).sort();
+    // The first pivot is aimed near the answer, which leaves few values; the others halve them.
+    const pivot = pilot[Math.floor((0.1 + 0.8 * Math.min(1, Math.max(0, share || 0))) * (PIVOT_PILOT - 1))];
+    const upToPivot = below + weightUpTo(pivot, left[0], left[1]);
+    // Where rounding could decide, the sum is taken in the rows' own order, so that the pivots make no difference.
+    const isClose = Math.abs(upToPivot - needed) < 1e-9 * needed;
+    const isEnough = (isClose ? weightUpTo(pivot, values, weights) : upToPivot) >= needed;
+    const count = keepSide(isEnough ? -1 : 1, pivot, left, room);
+    if (isEnough) answer = pivot;
+    else below = upToPivot;
+    left = room.map((kept) => kept.subarray(0, count));
+    share = 0.5;
+  }
+  return answer;
+}
+
 const rankOf = (level: number, n: number) => Math.max(1, Math.ceil(level * n - 1e-9));
 
 /** The smallest value that a share `level` of the values does not exceed. It never interpolates. */

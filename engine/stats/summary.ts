@@ -59,6 +59,7 @@ function linearised(
   { codes, count, units, weights }: Grouping,
 ): Summary[] {
   const [rows, people, squares, squaredWeights] = [0, 1, 2, 3].map(() => new Float64Array(count));
+  const centres = Float64Array.from(means, ({ mean }) => mean);
   const add = (g: number, weight: number, deviation: number) => {
     people[g]++;
     squares[g] += deviation * deviation;
@@ -68,7 +69,7 @@ function linearised(
   for (let i = 0; i < values.length; i++) {
     const g = codes[i];
     const weight = weights ? weights[i] : 1;
-    const deviation = weight * (values[i] - means[g].mean);
+    const deviation = weight * (values[i] - centres[g]);
     rows[g]++;
     const person = units && persons.get(units[i] * count + g);
     if (person) {

@@ -7,7 +7,7 @@ import type { Plan } from './formats/delimited/parse-block.js';
 import type { Hashed } from './threads.js';
 
 const port = parentPort!;
-const task = workerData as { hash: string[] } | { delimited: Plan } | { parquet: string };
+const task = workerData as { hash: string[] } | { delimited: Plan } | { lines: true } | { parquet: string };
 
 /** The memory of a result's typed arrays, which is handed over and not copied. What lies deeper is within cells. */
 function buffersIn(value: unknown, depth = 3): ArrayBuffer[] {
@@ -32,6 +32,8 @@ if ('hash' in task) {
 } else if ('delimited' in task) {
   const { parseBlock } = await import('./formats/delimited/parse-block.js');
   await serve((bytes: Uint8Array) => parseBlock(bytes, task.delimited));
+} else if ('lines' in task) {
+  await serve((await import('./formats/json.js')).parseLines);
 } else {
   const { parquetDecoder } = await import('./formats/parquet.js');
   await serve((await parquetDecoder(fileBytes(task.parquet))).decode);

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
-import { changedWhileRead, fileVersion } from './bytes.js';
+import { type Bytes, changedWhileRead, fileVersion } from './bytes.js';
 import type { ReadSettings } from './table.js';
 
 /** More would wait on the one thread that reads and joins. */
@@ -29,6 +29,17 @@ interface Sharing {
   /** How many jobs may be under way or done before the first of them is taken. */
   backlog: number;
 }
+
+/** A thread takes about as long to start and warm up as this much text takes to parse. */
+const TEXT_PER_THREAD = 6 * 2 ** 20;
+
+/** For blocks of text, which are small and many. */
+export const textSharing = (task: object, { size }: Bytes): Sharing => ({
+  task,
+  threads: size / TEXT_PER_THREAD,
+  queue: 16,
+  backlog: 160,
+});
 
 /** Does each job's `input` on whichever thread is free, this one included, and gives the results in the jobs' order. */
 export async function* inOrder<Job extends { input: unknown }, Result>(

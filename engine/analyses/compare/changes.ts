@@ -130,7 +130,8 @@ export function comparer(
 
   function changesBetween([from, to]: number[]): (Estimate | null)[] {
     const ofRows = (measure: 'accuracy' | 'logLoss') => {
-      const values = Float64Array.from(own[to][measure], (value, i) => value - own[from][measure][i]);
+      const [before, values] = [own[from][measure], new Float64Array(own[to][measure])];
+      for (let i = 0; i < values.length; i++) values[i] -= before[i];
       return { all: summarise(values, grouping), byGroup: summariseByGroup(values, grouping) };
     };
     const summaries = { accuracy: ofRows('accuracy'), logLoss: ofRows('logLoss') };

@@ -7,6 +7,7 @@ import { count, plural, quoted } from '../../core/words.js';
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
 import { isIdentifier, isRowNumber, profileOf } from '../../inputs/roles/kinds.js';
 import { pick, range } from '../../stats/arrays.js';
+import { LevelCoder } from '../../tables/levels.js';
 import type { RunInputs } from '../analysis.js';
 import type { CompareOptions } from './options.js';
 
@@ -59,23 +60,30 @@ async function matchRows(files: ReadPredictions[], names: string[], key?: string
   const lacking = files.findIndex(({ table }) => !table.columns.includes(key));
   if (lacking >= 0) throw unmatched(`${names[lacking]} has no column ${quoted(key)}.`);
   const keys = await keysOf(files, key);
-  const places = keys.map(({ codes, levels }, m) => {
-    const place = new Map(Array.from(codes, (code, row) => [levels[code], row]));
-    if (place.size === codes.length) return place;
+  const repeating = keys.findIndex(({ codes, levels }) => levels.length < codes.length);
+  if (repeating >= 0) {
     const remedy = `Name a column that differs in every row, or add ${mention('key', '')} to match by order.`;
-    throw unmatched(`${quoted(key)} repeats in ${names[m]}. ${remedy}`);
-  });
-  return places.map((place, m) => {
-    for (const [from, to] of [
-      [0, m],
-      [m, 0],
-    ]) {
-      const absent = keys[from].levels.filter((id) => !places[to].has(id));
-      if (absent.length === 0) continue;
+    throw unmatched(`${quoted(key)} repeats in ${names[repeating]}. ${remedy}`);
+  }
+  // The first file's cases are coded first, so a case's code is its row there.
+  const cases = new LevelCoder();
+  return keys.map(({ codes, levels }, m) => {
+    const own = new Int32Array(codes.length);
+    cases.codeAll(codes, levels, own);
+    const places = new Int32Array(cases.levels.length).fill(-1);
+    for (let row = 0; row < own.length; row++) places[own[row]] = row;
+    const refuse = (absent: string[], from: number, to: number) => {
+      if (absent.length === 0) return;
       const found = `${names[to]} lacks ${plural(absent.length, 'case')} of ${names[from]}, such as ${key} = ${quoted(absent[0])}`;
       throw unmatched(`${found}. Keep the same cases in both, or add ${mention('key', '')} to match by order.`);
-    }
-    return Int32Array.from(keys[0].codes, (code) => place.get(keys[0].levels[code])!);
+    };
+    refuse(
+      cases.levels.filter((_, code) => places[code] < 0),
+      0,
+      m,
+    );
+    refuse(cases.levels.slice(rows), m, 0);
+    return places;
   });
 }
 

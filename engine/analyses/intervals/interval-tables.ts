@@ -2,9 +2,8 @@ import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import type { IntervalCounts } from '../../conformal/apply/bounds.js';
 import { besideLuck, luckByCode } from '../../conformal/luck.js';
 import { sizeEstimate } from '../../stats/by-group.js';
-import { valueAtWeight } from '../../conformal/threshold.js';
 import { sum, valuesByCode } from '../../stats/arrays.js';
-import { quantile } from '../../stats/quantile.js';
+import { quantile, valueAtWeight } from '../../stats/quantile.js';
 import { rateEstimate, summariseByGroup } from '../../stats/summary.js';
 import {
   column,

@@ -7,6 +7,7 @@ import { hashKeys } from '../../conformal/apply/draws.js';
 import { DEFAULT_PENALTY, isRandomised } from '../../conformal/apply/scores.js';
 import { type Classified, type ScoredSettings, SetExperiment } from '../../conformal/sets/experiment.js';
 import { TUNING_TRIALS } from '../../conformal/sets/tune.js';
+import { pick } from '../../stats/arrays.js';
 import { type Grouping, summarise } from '../../stats/summary.js';
 import type { Uses } from '../../inputs/predictions.js';
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
@@ -81,8 +82,7 @@ export const usesOf = ({ score, key, weight }: SetOptions, { withFeatures, sampl
 });
 
 export function drawsOf(seed: number, { codes, levels }: Categorical): Uint32Array {
-  const hashes = hashKeys(seed, levels);
-  return new Uint32Array(codes.length).map((_, row) => hashes[codes[row]]);
+  return pick(hashKeys(seed, levels), codes);
 }
 
 function experimentOn(data: Classified, { keys }: ReadPredictions, settings: ScoredSettings): SetExperiment {

@@ -3,36 +3,43 @@
 /** A hash for each row, from `hashKeys`; or the number of the first row's draw, which the others follow. */
 export type Draws = Uint32Array | number;
 
-const SHIFTS = Uint8Array.of(7, 12, 17, 22, 5, 9, 14, 20, 4, 11, 16, 23, 6, 10, 15, 21);
-const SINES = Int32Array.from({ length: 64 }, (_, i) => Math.floor(Math.abs(Math.sin(i + 1)) * 2 ** 32));
+const SHIFTS = [7, 12, 17, 22, 5, 9, 14, 20, 4, 11, 16, 23, 6, 10, 15, 21];
+const byStep = (valueAt: (step: number, round: number) => number) =>
+  Int32Array.from({ length: 64 }, (_, step) => valueAt(step, step >> 4));
+const SINES = byStep((step) => Math.floor(Math.abs(Math.sin(step + 1)) * 2 ** 32));
+const TURNS = byStep((step, round) => SHIFTS[4 * round + (step & 3)]);
+const OFFSETS = byStep((step, round) => 4 * ([step, 5 * step + 1, 3 * step + 5, 7 * step][round] & 15));
+const START = Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476);
+const state = new Int32Array(4);
+
+function digest(buffer: DataView, block: number): void {
+  let a = state[0];
+  let b = state[1];
+  let c = state[2];
+  let d = state[3];
+  for (let i = 0; i < 64; i++) {
+    const mixed = i < 16 ? (b & c) | (~b & d) : i < 32 ? (d & b) | (~d & c) : i < 48 ? b ^ c ^ d : c ^ (b | ~d);
+    const sum = (a + SINES[i] + buffer.getInt32(block + OFFSETS[i], true) + mixed) | 0;
+    a = d;
+    d = c;
+    c = b;
+    b = (b + ((sum << TURNS[i]) | (sum >>> (32 - TURNS[i])))) | 0;
+  }
+  state[0] += a;
+  state[1] += b;
+  state[2] += c;
+  state[3] += d;
+}
 
 /** The first four bytes of the MD5 (RFC 1321) of the first `length` bytes of `buffer`, which has room for the padding. */
 function md5Start(buffer: DataView, length: number): number {
   const end = (length + 72) & ~63;
   buffer.setUint8(length, 0x80);
-  for (let at = length + 1; at < end; at++) buffer.setUint8(at, 0);
+  for (let at = length + 1; at < end; at += 4) buffer.setInt32(at, 0);
   buffer.setUint32(end - 8, 8 * length, true);
-  let [a0, b0, c0, d0] = [0x67452301, 0xefcdab89 | 0, 0x98badcfe | 0, 0x10325476];
-  for (let block = 0; block < end; block += 64) {
-    let [a, b, c, d] = [a0, b0, c0, d0];
-    for (let i = 0; i < 64; i++) {
-      const round = i >> 4;
-      const mixed =
-        round === 0 ? (b & c) | (~b & d) : round === 1 ? (d & b) | (~d & c) : round === 2 ? b ^ c ^ d : c ^ (b | ~d);
-      const word = (round === 0 ? i : round === 1 ? 5 * i + 1 : round === 2 ? 3 * i + 5 : 7 * i) & 15;
-      const sum = (a + mixed + SINES[i] + buffer.getInt32(block + 4 * word, true)) | 0;
-      const shift = SHIFTS[4 * round + (i & 3)];
-      a = d;
-      d = c;
-      c = b;
-      b = (b + ((sum << shift) | (sum >>> (32 - shift)))) | 0;
-    }
-    a0 = (a0 + a) | 0;
-    b0 = (b0 + b) | 0;
-    c0 = (c0 + c) | 0;
-    d0 = (d0 + d) | 0;
-  }
-  buffer.setInt32(0, a0, true);
+  for (let k = 0; k < 4; k++) state[k] = START[k];
+  for (let block = 0; block < end; block += 64) digest(buffer, block);
+  buffer.setInt32(0, state[0], true);
   return buffer.getUint32(0);
 }
 
@@ -40,7 +47,7 @@ function md5Start(buffer: DataView, length: number): number {
 export function hashKeys(seed: number, keys: readonly string[]): Uint32Array {
   const encoder = new TextEncoder();
   const longest = keys.reduce((most, key) => Math.max(most, key.length), 0);
-  const bytes = new Uint8Array(3 * longest + 96);
+  const bytes = new Uint8Array(3 * longest + 104);
   const view = new DataView(bytes.buffer);
   const hashes = new Uint32Array(keys.length);
   for (let i = 0; i < keys.length; i++) {

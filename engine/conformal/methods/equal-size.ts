@@ -3,9 +3,9 @@
 // equal coverage.
 import type { Fitted } from '../apply/calibration.js';
 import { type Codes, countAtMost, pick, sum } from '../../stats/arrays.js';
-import { kthSmallest } from '../../stats/quantile.js';
+import { kthSmallest, valueAtWeight } from '../../stats/quantile.js';
 import { summariseByGroup } from '../../stats/summary.js';
-import { conformalRank, conformalWeight, valueAtWeight } from '../threshold.js';
+import { conformalRank, conformalWeight } from '../threshold.js';
 import type { SetMethod, SetTraining } from '../method.js';
 import { ROWS_PER_GROUP, sizeCurves } from './size-curves.js';
 

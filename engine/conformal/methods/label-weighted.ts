@@ -1,7 +1,8 @@
 // Label-weighted conformal prediction (Bhattacharyya, Ding and Barber 2026, arXiv 2606.28598).
 import { type Codes, sum, valuesByCode } from '../../stats/arrays.js';
+import { valueAtWeight } from '../../stats/quantile.js';
 import type { SetMethod } from '../method.js';
-import { heaviest, valueAtWeight } from '../threshold.js';
+import { heaviest } from '../threshold.js';
 
 /** The threshold at which every class counts alike, however many rows it has. */
 export function labelWeightedThreshold(

@@ -19,6 +19,7 @@ const PIECE_ROWS = 200;
 const NEGLIGIBLE_EXPONENT = 30;
 const BANDWIDTHS = Array.from({ length: 40 }, (_, step) => 0.02 * 1.25 ** step);
 
+const square = (value: number) => value * value;
 const rowOf = ({ values, columns }: Matrix, row: number) => values.subarray(row * columns, (row + 1) * columns);
 
 /** Calibration rows in score order, with their features side by side. */
@@ -34,46 +35,63 @@ export function neighboursOf(rows: LabelledRows, features: Matrix): Neighbours {
     rows,
     range(rows.index.length).sort((a, b) => rows.scores[a] - rows.scores[b]),
   );
-  // Room for `distancesTo` to run past the last row.
-  const points = new Float64Array((index.length + 3) * features.columns);
+  // Room for `distancesTo` to run past the last row, with points that are never the nearest.
+  const points = new Float64Array((index.length + 3) * features.columns).fill(Infinity);
   index.forEach((row, i) => points.set(rowOf(features, row), i * features.columns));
   const sampled = weights && Float64Array.from([...weights, heaviest(weights)], (weight) => weight / weights[0]);
   return { scores, points, sampled };
 }
 
-/** Squared distances, four rows at a time: one sum alone would keep the processor waiting on itself. */
-function distancesTo(centre: Float64Array, points: Float64Array, count: number, distances: Float64Array): void {
+/** Squared distances, four rows at a time: one sum alone would keep the processor waiting on itself. Gives the least. */
+function distancesTo(centre: Float64Array, points: Float64Array, count: number, distances: Float64Array): number {
   const columns = centre.length;
+  let nearest = Infinity;
   for (let i = 0; i < count; i += 4) {
-    let [a, b, c, d] = [0, 0, 0, 0];
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
     for (let k = 0, cell = i * columns; k < columns; k++, cell++) {
       const value = centre[k];
-      a += (points[cell] - value) ** 2;
-      b += (points[cell + columns] - value) ** 2;
-      c += (points[cell + 2 * columns] - value) ** 2;
-      d += (points[cell + 3 * columns] - value) ** 2;
+      a += square(points[cell] - value);
+      b += square(points[cell + columns] - value);
+      c += square(points[cell + 2 * columns] - value);
+      d += square(points[cell + 3 * columns] - value);
     }
-    distances[i] = a;
-    distances[i + 1] = b;
-    distances[i + 2] = c;
-    distances[i + 3] = d;
+    if ((distances[i] = a) < nearest) nearest = a;
+    if ((distances[i + 1] = b) < nearest) nearest = b;
+    if ((distances[i + 2] = c) < nearest) nearest = c;
+    if ((distances[i + 3] = d) < nearest) nearest = d;
   }
+  return nearest;
 }
 
-/** Gives kernel weights about a centre, not normalised, in one array that it reuses. The last is that of the row itself. */
+/** Lists the places of the first `count` distances that are within `farthest`, and counts them. */
+function placesWithin(farthest: number, distances: Float64Array, count: number, places: Int32Array): number {
+  let near = 0;
+  for (let i = 0; i < count; i++) {
+    places[near] = i;
+    near += +(distances[i] <= farthest);
+  }
+  return near;
+}
+
+/**
+ * Gives the kernel weights about a centre that are not negligible, and the places of their neighbours, in arrays that it
+ * reuses. They are not normalised. The row itself has the place after the last neighbour.
+ */
 function weigher({ scores: { length: count }, points, sampled }: Neighbours) {
   const distances = new Float64Array(count + 4);
   const weights = new Float64Array(count + 1);
-  return (own: ArrayLike<number>, centre: Float64Array, bandwidth: number): Float64Array => {
-    distancesTo(centre, points, count, distances);
-    let nearest = (distances[count] = sum(centre.map((value, d) => (value - own[d]) ** 2)));
-    for (let i = 0; i < count; i++) if (distances[i] < nearest) nearest = distances[i];
+  const places = new Int32Array(count + 2);
+  return (own: ArrayLike<number>, centre: Float64Array, bandwidth: number) => {
+    const toOwn = sum(centre.map((value, d) => square(value - own[d])));
+    const nearest = Math.min(distancesTo(centre, points, count, distances), (distances[count] = toOwn));
     const width = 2 * bandwidth * bandwidth;
-    const farthest = nearest + NEGLIGIBLE_EXPONENT * width;
-    for (let i = 0; i <= count; i++)
-      weights[i] = distances[i] > farthest ? 0 : Math.exp((nearest - distances[i]) / width);
-    for (let i = 0; sampled && i <= count; i++) weights[i] *= sampled[i];
-    return weights;
+    const near = placesWithin(nearest + NEGLIGIBLE_EXPONENT * width, distances, count + 1, places);
+    for (let i = 0; i < near; i++)
+      weights[i] = Math.exp((nearest - distances[places[i]]) / width) * (sampled ? sampled[places[i]] : 1);
+    return { weights: weights.subarray(0, near), places };
   };
 }
 
@@ -81,9 +99,9 @@ function weigher({ scores: { length: count }, points, sampled }: Neighbours) {
 export function localThresholds(neighbours: Neighbours, bandwidth: number, alpha: number) {
   const [weigh, { scores }] = [weigher(neighbours), neighbours];
   return (own: ArrayLike<number>, centre: Float64Array): number => {
-    const weights = weigh(own, centre, bandwidth);
+    const { weights, places } = weigh(own, centre, bandwidth);
     let missing = (1 - alpha) * sum(weights);
-    for (let i = 0; i < scores.length; i++) if ((missing -= weights[i]) <= 1e-12) return scores[i];
+    for (let i = 0; i < weights.length; i++) if ((missing -= weights[i]) <= 1e-12) return scores[places[i]] ?? Infinity;
     return Infinity;
   };
 }
@@ -129,7 +147,7 @@ export const localized: SetMethod = {
     const effectiveRows = (bandwidth: number) =>
       Array.from(spread(rows.index.length, TRIAL_ROWS), (i) => {
         const own = rowOf(features!, rows.index[i]);
-        const weights = weigh(own, drawCentre(own, bandwidth, key, i), bandwidth);
+        const { weights } = weigh(own, drawCentre(own, bandwidth, key, i), bandwidth);
         return sum(weights) ** 2 / weights.reduce((squares, weight) => squares + weight * weight, 0);
       });
     const bandwidth = BANDWIDTHS.find((width) => quantile(effectiveRows(width), 0.5) >= EFFECTIVE_ROWS);

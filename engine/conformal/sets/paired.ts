@@ -54,10 +54,11 @@ function joined(pieces: ArrayLike<number>[]): Int32Array {
 
 /** Each person, or row, is kept with the chance `share`. */
 function someOf(rows: Int32Array, share: number, seed: number, units?: Int32Array): Int32Array {
-  const [key, kept] = [streamKey(seed, 'part'), [] as number[]];
+  const key = streamKey(seed, 'part');
+  const kept: number[] = [];
   for (let i = 0; i < rows.length; i++)
     if (uniformAt(key, units ? units[rows[i]] : rows[i]) < share) kept.push(rows[i]);
-  return Int32Array.from(kept);
+  return new Int32Array(kept);
 }
 
 /** A part holds about half the cases, or fewer of very many, but never too few of the smallest group or class to be judged. */

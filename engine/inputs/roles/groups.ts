@@ -38,7 +38,9 @@ function equalCuts(column: Categorical, values: Float64Array, bands: number): nu
   const counts = countLevels(column);
   const sorted = new Float64Array(column.codes.length);
   let rows = 0;
-  values.forEach((value, code) => Number.isFinite(value) && sorted.fill(value, rows, (rows += counts[code])));
+  for (let code = 0; code < values.length; code++)
+    for (let copies = Number.isFinite(values[code]) ? counts[code] : 0; copies > 0; copies--)
+      sorted[rows++] = values[code];
   const present = sorted.subarray(0, rows).sort();
   const aboveLeast = present.find((value) => value > present[0]) ?? present[0] ?? 0;
   // Rounded, so that the names are short and a report stores the very points that were used.
@@ -64,12 +66,17 @@ function cutPoints(column: Categorical, values: Float64Array, bands: readonly nu
 const asBands = (cuts: number[]): number[] => (cuts.length === 1 ? [cuts[0], cuts[0]] : cuts);
 
 function cutIntoBands(column: Categorical, values: Float64Array, cuts: number[]): Categorical {
-  const names = bandNames(cuts);
-  const nameOf = (value: number) => (Number.isNaN(value) ? MISSING_GROUP : names[bandOf(value, cuts)]);
-  const renamed = Array.from(values, nameOf);
-  const used = new Set(renamed);
-  const order = [...names, MISSING_GROUP].filter((name) => used.has(name));
-  return renameLevels(column, renamed, order);
+  const names = [...bandNames(cuts), MISSING_GROUP];
+  const bands = new Int32Array(values.length);
+  for (let code = 0; code < values.length; code++)
+    bands[code] = Number.isNaN(values[code]) ? names.length - 1 : bandOf(values[code], cuts);
+  const banded = { codes: recode(column.codes, bands), levels: names };
+  const counts = countLevels({ codes: bands, levels: names });
+  return renameLevels(
+    banded,
+    names,
+    names.filter((_, band) => counts[band] > 0),
+  );
 }
 
 type GroupRoles = Pick<RowRoles, 'bands' | 'banded'> & { group: string[] };

@@ -2,10 +2,11 @@
 import { InputError, type Place } from '../../core/problem.js';
 import type { Bytes } from '../bytes.js';
 import { brokenRows, MOST_BROKEN } from '../faults.js';
-import { checkLimit, limitOf, overLimit, overLimitAt } from '../limits.js';
+import { checkLimit, type Limit, limitOf, overLimit, overLimitAt } from '../limits.js';
 import { isStruct, isTooDeep } from '../nested.js';
 import type { ReadSettings } from '../table.js';
 import { countBreaks, decode, lineFinder, linesEnd, textBlocks, textPieces, unevenLines } from '../text.js';
+import { inOrder, textSharing } from '../threads.js';
 import type { ColumnSource } from './columnar.js';
 
 type Row = Record<string, unknown>;
@@ -25,9 +26,9 @@ function parseJson(text: string): unknown {
   return JSON.parse(NEEDS_QUOTES.test(text) ? text.replace(TOKEN, quote) : text);
 }
 
-function parseOrNothing(text: string): unknown {
+function parseOrNothing(text: string, parse = parseJson): unknown {
   try {
-    return parseJson(text);
+    return parse(text);
   } catch {
     return undefined;
   }
@@ -64,26 +65,44 @@ async function checkLineCount(source: Bytes): Promise<void> {
   }
 }
 
-async function* lineRuns(source: Bytes) {
+/** One block of lines, which count from 0. Any thread can parse it. */
+export function parseLines(bytes: Uint8Array) {
+  if (bytes.length > limitOf('row')) return { over: { limit: 'row' as Limit, line: 0 } };
+  const text = decode(bytes);
+  const rows: Row[] = [];
+  const [offsets, broken]: number[][] = [[], []];
+  // Few blocks hold anything that needs quotes, and one search of a block is quicker than one of each line.
+  const parse = NEEDS_QUOTES.test(text) ? parseJson : JSON.parse;
+  const lines = /\S/.test(text) ? text.split('\n') : [];
+  for (let line = 0; line < lines.length && broken.length < MOST_BROKEN; line++) {
+    if (lines[line].trim() === '') continue;
+    const row = parseOrNothing(lines[line], parse);
+    if (isTooDeep(row)) return { over: { limit: 'depth' as Limit, line } };
+    if (isStruct(row)) offsets[rows.push(row) - 1] = line;
+    else broken.push(line);
+  }
+  const breaks = lines.length > 0 ? lines.length - 1 : countBreaks(text);
+  return { run: toRun(rows), offsets: unevenLines(new Int32Array(offsets)), broken, breaks };
+}
+
+async function* lineRuns(source: Bytes, settings: ReadSettings) {
+  async function* blocks() {
+    for await (const { bytes, fraction } of textBlocks(source, linesEnd)) yield { input: bytes, fraction };
+  }
   const broken: Place[] = [];
   let firstLine = 1;
-  for await (const { bytes, fraction } of textBlocks(source, linesEnd)) {
-    if (bytes.length > limitOf('row')) throw overLimitAt('row', source.name, firstLine);
-    const text = decode(bytes);
-    const rows: Row[] = [];
-    const offsets: number[] = [];
-    for (const [offset, written] of (/\S/.test(text) ? text.split('\n') : []).entries()) {
-      if (written.trim() === '') continue;
-      const [row, line] = [parseOrNothing(written), firstLine + offset];
-      if (isTooDeep(row)) throw overLimitAt('depth', source.name, line);
-      if (isStruct(row)) offsets[rows.push(row) - 1] = offset;
-      else if (broken.push({ file: source.name, line, text: 'this is not a JSON object' }) === MOST_BROKEN) break;
-    }
+  for await (const [{ fraction }, parsed] of inOrder(
+    blocks(),
+    parseLines,
+    textSharing({ lines: true }, source),
+    settings,
+  )) {
+    if (parsed.over) throw overLimitAt(parsed.over.limit, source.name, firstLine + parsed.over.line);
+    for (const line of parsed.broken.slice(0, MOST_BROKEN - broken.length))
+      broken.push({ file: source.name, line: firstLine + line, text: 'this is not a JSON object' });
     if (broken.length === MOST_BROKEN) break;
-    if (rows.length > 0) {
-      yield { run: toRun(rows), fraction, lineOf: lineFinder(firstLine, unevenLines(Int32Array.from(offsets))) };
-    }
-    firstLine += countBreaks(text);
+    if (parsed.run.rows > 0) yield { run: parsed.run, fraction, lineOf: lineFinder(firstLine, parsed.offsets) };
+    firstLine += parsed.breaks;
   }
   if (broken.length > 0) throw brokenRows(broken.slice(0, 20), broken.length, 'Put one whole object on each line.');
 }
@@ -94,7 +113,7 @@ async function openLines(source: Bytes, settings: ReadSettings): Promise<ColumnS
   const kept: Run[] = [];
   const lines: { first: number; lineOf: (row: number) => number }[] = [];
   let rows = 0;
-  for await (const { run, fraction, lineOf } of lineRuns(source)) {
+  for await (const { run, fraction, lineOf } of lineRuns(source, settings)) {
     if (rows === 0 && run.rows / fraction > 0.8 * limitOf('rows')) await checkLineCount(source);
     lines.push({ first: rows, lineOf });
     for (const key of run.columns.keys()) columns.add(key);
@@ -104,7 +123,7 @@ async function openLines(source: Bytes, settings: ReadSettings): Promise<ColumnS
     settings.progress({ stage: `Reading ${source.name}`, fraction });
   }
   async function* again() {
-    for await (const { run } of lineRuns(source)) yield run;
+    for await (const { run } of lineRuns(source, settings)) yield run;
   }
   function locate(row: number) {
     const { first, lineOf } = lines.findLast((block) => block.first <= row)!;

@@ -9,17 +9,13 @@ import { findFields, valueAt } from '../../nested.js';
 import { emptyTable, type Locate, mapColumns, type ReadChunk, type Reader, SAMPLE_ROWS } from '../../reader.js';
 import type { ColumnRequest, ReadSettings } from '../../table.js';
 import { countBreaks, lineFinder, textBlocks } from '../../text.js';
-import { inOrder } from '../../threads.js';
+import { inOrder, textSharing } from '../../threads.js';
 import { findLayout } from './layout.js';
 import { parseBlock, type Plan } from './parse-block.js';
 import { filledTest, findRecords, recordsEnd, startOf } from './records.js';
 
 const BROKEN_REMEDY =
   'Give every row one cell for each column, put quotes round a cell that holds the delimiter, and double a quote inside it.';
-
-/** A thread takes about as long to start and warm up as this much text takes to parse. */
-const BYTES_PER_THREAD = 6 * 2 ** 20;
-const BLOCKS_AHEAD = { queue: 16, backlog: 160 };
 
 export async function openDelimited(source: Bytes, head: Buffer, settings: ReadSettings): Promise<Reader> {
   const { name } = source;
@@ -78,7 +74,7 @@ export async function openDelimited(source: Bytes, head: Buffer, settings: ReadS
 
   async function* chunks(request: ColumnRequest<number>, how = settings): AsyncGenerator<ReadChunk> {
     const plan = planOf(request);
-    const sharing = { task: { delimited: plan }, threads: source.size / BYTES_PER_THREAD, ...BLOCKS_AHEAD };
+    const sharing = textSharing({ delimited: plan }, source);
     const blocks = inOrder(bodyBlocks(), (bytes: Uint8Array) => parseBlock(bytes, plan), sharing, how);
     const broken = { count: 0, places: [] as Place[] };
     let [rows, lines, expectedRows] = [0, 0, 0];
