@@ -20,17 +20,22 @@ export interface LabelledRows extends ScoredRows {
   ranks: Uint16Array;
 }
 
-export function labelRows(rows: Rows, labels: Codes, scorer: Scorer): LabelledRows {
-  const { index } = rows;
-  const labelled = { ...rows, labels, scores: new Float64Array(index.length), ranks: new Uint16Array(index.length) };
-  const { scores, ranks } = labelled;
+export function scoreLabels(index: Int32Array, labels: Codes, scorer: Scorer): Pick<LabelledRows, 'scores' | 'ranks'> {
+  const scored = { scores: new Float64Array(index.length), ranks: new Uint16Array(index.length) };
+  const { scores, ranks } = scored;
   for (let i = 0; i < index.length; i++) {
     scorer.seek(index[i], labels[i]);
     scores[i] = scorer.score;
     ranks[i] = scorer.rank;
   }
-  return labelled;
+  return scored;
 }
+
+export const labelRows = (rows: Rows, labels: Codes, scorer: Scorer): LabelledRows => ({
+  ...rows,
+  labels,
+  ...scoreLabels(rows.index, labels, scorer),
+});
 
 /** The rows at these positions. */
 export function rowsAt<Some extends Rows>(rows: Some, positions: Int32Array): Some {

@@ -22,3 +22,24 @@ export const oneThread: Threads = (job, input, pieces, onProgress) => {
     return work(piece);
   });
 };
+
+/** Less is not worth a thread. The collector does not count shared memory, so nothing small should be left to it. */
+const LEAST_SHARED_BYTES = 2 ** 25;
+
+/** Memory for a matrix. Threads read a large one without a copy. */
+export const roomFor = (bytes: number): ArrayBufferLike =>
+  bytes < LEAST_SHARED_BYTES ? new ArrayBuffer(bytes) : new SharedArrayBuffer(bytes);
+
+export const isShared = ({ buffer }: ArrayBufferView): boolean => buffer instanceof SharedArrayBuffer;
+
+/** An array of the same type, in such memory, that starts with the same values. */
+export function roomyCopy<Values extends Int32Array | Float32Array | Float64Array>(
+  values: Values,
+  length = values.length,
+): Values {
+  const copy = new (values.constructor as new (room: ArrayBufferLike) => Values)(
+    roomFor(length * values.BYTES_PER_ELEMENT),
+  );
+  copy.set(values);
+  return copy;
+}

@@ -5,6 +5,8 @@ import type { Assignment } from './threads.js';
 
 const JOBS: Record<string, () => Promise<Job<never, unknown>>> = {
   redraw: async () => (await import('../analyses/shared/repeats.js')).redrawJob,
+  label: async () => (await import('../conformal/sets/pieces.js')).labelJob,
+  count: async () => (await import('../conformal/sets/pieces.js')).countJob,
   tune: async () => (await import('../conformal/sets/tune.js')).tuneJob,
   localize: async () => (await import('../conformal/methods/localized.js')).localizeJob,
 };

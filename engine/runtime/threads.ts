@@ -1,7 +1,7 @@
 // A job on all cores. This thread works too and never waits, so a helper that is slow to start, or fails, costs nothing.
 import { existsSync } from 'node:fs';
 import type { MessagePort } from 'node:worker_threads';
-import { oneThread, type Threads } from '../core/jobs.js';
+import { isShared, oneThread, type Threads } from '../core/jobs.js';
 
 const MOST_THREADS = 8;
 /** A helper takes about a third of this to start and warm up. */
@@ -19,6 +19,7 @@ export interface Assignment {
 /** The same value with its typed arrays in shared memory: one copy, however many threads read it. */
 function shared(value: unknown): unknown {
   if (ArrayBuffer.isView(value)) {
+    if (isShared(value)) return value;
     const copy = new (value.constructor as Uint8ArrayConstructor)(new SharedArrayBuffer(value.byteLength));
     copy.set(value as Uint8Array);
     return copy;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, type Stats, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { roomFor } from '../core/jobs.js';
 import { InputError } from '../core/problem.js';
 
 /** The content of a file, or of a buffer that stands for one. */
@@ -10,6 +11,8 @@ export interface Bytes {
   size: number;
   /** A copy of its own, from `start` up to `end` or the end of the content. */
   slice(start: number, end: number): Buffer<ArrayBuffer>;
+  /** All of it, in memory that threads can share. */
+  whole(): Buffer;
   /** Costs nothing more for the part that was already read in order. */
   sha256: () => Promise<string>;
   path?: string;
@@ -29,11 +32,13 @@ function bytesOf(name: string, size: number, fill: Fill, hashing = true): Bytes 
     hash.update(into.subarray(hashed - start));
     hashed = start + into.length;
   };
-  const slice = (start: number, end: number) => {
-    const piece = Buffer.allocUnsafeSlow(start >= 0 && start < end && start < size ? Math.min(end, size) - start : 0);
+  const filled = <Piece extends Buffer>(piece: Piece, start: number) => {
     for (let at = 0; at < piece.length; at += STEP) read(piece.subarray(at, at + STEP), start + at);
     return piece;
   };
+  const slice = (start: number, end: number) =>
+    filled(Buffer.allocUnsafeSlow(start >= 0 && start < end && start < size ? Math.min(end, size) - start : 0), start);
+  const whole = () => filled(Buffer.from(roomFor(size)), 0);
   const sha256 = async () => {
     const scratch = Buffer.allocUnsafeSlow(STEP);
     while (hashed < size) {
@@ -43,7 +48,7 @@ function bytesOf(name: string, size: number, fill: Fill, hashing = true): Bytes 
     }
     return hash.copy().digest('hex');
   };
-  return { name, size, slice, sha256 };
+  return { name, size, slice, whole, sha256 };
 }
 
 export const memoryBytes = (name: string, content: Uint8Array): Bytes =>

@@ -1,5 +1,6 @@
 // Every format is read as runs of rows, which are then joined.
 import type { Matrix } from '../core/columns.js';
+import { roomyCopy } from '../core/jobs.js';
 import { InputError } from '../core/problem.js';
 import { isList, listEntries, numberOf, textOf } from './cells.js';
 import { addFault, type Faults, mergeFaults, noFaults } from './faults.js';
@@ -64,10 +65,7 @@ type Typed = Int32Array | Float32Array | Float64Array;
 
 /** `array`, or a copy with more room. Memory that is never written to costs nothing. */
 function withRoom<Array extends Typed>(array: Array, needed: number, expected: number): Array {
-  if (needed <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => Array)(needed <= expected ? expected : 2 * needed);
-  larger.set(array);
-  return larger;
+  return needed <= array.length ? array : roomyCopy(array, needed <= expected ? expected : 2 * needed);
 }
 
 /** Joins chunks in the order in which they are added. */

@@ -25,7 +25,7 @@ function hashOf(text: string): number {
 /** Numbers the distinct texts of a column in order of first appearance. */
 export class LevelCoder {
   readonly levels: string[] = [];
-  /** Pairs of a hash and its level's code + 1, at most half full. A Map takes four times as long over identifiers. */
+  /** Pairs of a hash and its level's code + 1, at most half full. A Map takes nearly twice as long over identifiers. */
   #places = new Int32Array(16);
   /** The value last seen in each slot, and its code. NaN equals nothing. */
   readonly #recent = new Array<unknown>(SLOTS).fill(NaN);

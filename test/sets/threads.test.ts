@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
-import { oneThread } from '../../engine/core/jobs.js';
+import { isShared, oneThread, roomyCopy } from '../../engine/core/jobs.js';
 import { threadsOf } from '../../engine/runtime/threads.js';
 import { root } from '../support/needs.js';
 import { fairset, sample, scratch } from '../support/run.js';
@@ -41,6 +41,23 @@ it('helpers tune and localize as one thread does', () => {
   expect(seen.tune).toBeGreaterThan(0);
   expect(seen.localize).toBeGreaterThan(0);
 }, 60_000);
+
+it('helpers score and count a shared matrix as one pass over it does', () => {
+  const large = simulate({ rows: 36_000, classes: 600, groups: 3 });
+  const values = roomyCopy(large.probabilities.values);
+  expect(isShared(values)).toBe(true);
+  const { threads, seen } = checked();
+  const outcomesOf = (own) => {
+    const experiment = experimentOn(own, { score: 'raps' });
+    const fits = ['marginal', 'mondrian', 'guarded', 'backward'].map((name) => experiment.fit(name));
+    return [fits.map(({ fitted }) => fitted), experiment.count(fits)];
+  };
+  expect(outcomesOf({ ...large, threads, probabilities: { ...large.probabilities, values } })).toEqual(
+    outcomesOf(large),
+  );
+  expect(seen.label).toBeGreaterThan(0);
+  expect(seen.count).toBeGreaterThan(0);
+}, 120_000);
 
 it('a helper that fails leaves its work to the calling thread', () => {
   const failing =

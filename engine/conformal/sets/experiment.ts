@@ -1,7 +1,7 @@
 import { type Matrix, NO_LABEL, Part } from '../../core/columns.js';
 import type { Threads } from '../../core/jobs.js';
 import { pick, pickCodes, sum, tally } from '../../stats/arrays.js';
-import { applySets, type SetBatch, type Sets } from '../apply/apply.js';
+import type { SetBatch, Sets } from '../apply/apply.js';
 import type { Rule } from '../apply/calibration.js';
 import type { Draws } from '../apply/draws.js';
 import { Scorer } from '../apply/scorer.js';
@@ -9,8 +9,8 @@ import type { ScoreSpec } from '../apply/scores.js';
 import { type Dataset, Experiment, type Fit, type Measured, type SplitSettings } from '../experiment.js';
 import type { SetSettings, SetTraining } from '../method.js';
 import { METHODS, type MethodName } from '../methods/index.js';
-import { labelRows } from '../rows.js';
 import type { Split } from '../split.js';
+import { applyInPieces, labelInPieces } from './pieces.js';
 import { tuneScore } from './tune.js';
 
 const SMALLEST_SHARE = 1e-12;
@@ -73,7 +73,8 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
     const scorer = basis === 'probability' ? this.plainScorer : this.scorer;
     let training = this.trainings.find((kept) => kept.tunes === tunes && kept.training.scorer === scorer)?.training;
     if (!training) {
-      const labelled = (index: Int32Array) => labelRows(this.rowsOf(index), pickCodes(this.data.labels, index), scorer);
+      const labelled = (index: Int32Array) =>
+        labelInPieces(this.rowsOf(index), pickCodes(this.data.labels, index), scorer, this.data.threads);
       const [tuning, calibration] = [labelled(split.tuning), labelled(split.calibration)];
       training = { scorer, tuning, calibration, groupCount: this.data.groupCount, threads: this.data.threads };
       this.trainings.push({ tunes, training });
@@ -92,7 +93,8 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
   }
 
   protected apply(rules: Rule[], batch: SetBatch): Sets[] {
-    return applySets({ ...this.settings, score: this.scorer.spec }, rules, batch);
+    const { seed, empty } = this.settings;
+    return applyInPieces({ score: this.scorer.spec, seed, empty }, rules, batch, this.data.threads);
   }
 
   /** π of PAS: the classes' shares among the input's training rows if every class is there, and otherwise as predicted. */

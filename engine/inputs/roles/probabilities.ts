@@ -1,6 +1,7 @@
 // From the numbers in a file to probabilities. A row's result depends on that row alone.
 import type { Categorical, Matrix, ScoreCells } from '../../core/columns.js';
 import { type Finding, recountable, warning } from '../../core/finding.js';
+import { roomyCopy } from '../../core/jobs.js';
 import { mention } from '../../core/mention.js';
 import { ALWAYS_CLOSE, rowDivisor, softmax } from '../../core/probabilities.js';
 import { count, plural } from '../../core/words.js';
@@ -103,7 +104,7 @@ export async function fromScores(matrix: Matrix, origin: Origin): Promise<Probab
       if (scores.every((score) => score === 0)) faults.add(row, undefined, 0, 'every probability is 0');
     }
     if (Number.isNaN(sum) || sum === 1) continue;
-    if (values === matrix.values) values = values.slice();
+    if (values === matrix.values) values = roomyCopy(values);
     for (let k = 0; k < columns; k++) values[row * columns + k] = scores[k] / sum;
     if (sum === 100) continue;
     [scaled.least, scaled.most] = [Math.min(scaled.least, sum), Math.max(scaled.most, sum)];
@@ -132,7 +133,7 @@ function normalised(figures: { rows: number; least: number; most: number }, allR
 export async function fromLogits(matrix: Matrix, origin: Origin): Promise<Probabilities> {
   const faults = new CellFaults(origin);
   const { rows, columns } = matrix;
-  const values = matrix.values.slice();
+  const values = roomyCopy(matrix.values);
   const weights = new Float64Array(columns);
   for (let row = 0, start = 0; row < rows; row++, start += columns) {
     softmax(values, start, weights);

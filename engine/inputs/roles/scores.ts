@@ -1,6 +1,7 @@
 // The classes and their probabilities, from wherever score-columns.ts found them.
 import type { Matrix } from '../../core/columns.js';
 import { info } from '../../core/finding.js';
+import { roomyCopy } from '../../core/jobs.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, plural, quoted } from '../../core/words.js';
@@ -62,7 +63,7 @@ async function underNames(scores: Scores, matrix: Matrix, origin: Origin, names:
   const scoreCells = order.map((k) => ({ column: origin.columnOf(k)!, ...(scores.kind === 'list' && { entry: k }) }));
   const read = { probabilities, classes, findings, ...(scores.kind !== 'file' && { scoreCells }) };
   if (order.every((from, k) => from === k)) return read;
-  const values = probabilities.values.slice();
+  const values = roomyCopy(probabilities.values);
   for (let start = 0; start < values.length; start += order.length) {
     for (let k = 0; k < order.length; k++) values[start + k] = probabilities.values[start + order[k]];
   }
@@ -96,7 +97,7 @@ async function readNamed(
   const classOf = new Map(spellings.map((name, k) => [name, classes.indexOf(names[k])]));
   const positions = written.map((levels) => levels.map((members) => members.map((name) => classOf.get(name)!)));
   const classesIn = (row: number) => text.flatMap(({ codes }, k) => positions[k][codes[row]]);
-  const values = matrix.values.slice();
+  const values = roomyCopy(matrix.values);
   const faults = noFaults();
   for (let row = 0; row < rows; row++) {
     const own = classesIn(row);

@@ -1,5 +1,6 @@
 // Columns as the Python client leaves them: each is a file of raw numbers, which is read with no parsing or copying.
 import { closeSync, openSync, readSync } from 'node:fs';
+import { roomFor } from '../../core/jobs.js';
 import type { Source } from '../../core/request.js';
 import type { Cells } from '../../tables/formats/columnar.js';
 
@@ -20,7 +21,7 @@ interface HandedColumn {
 export const isHanded = (operand: unknown): operand is HandedColumn[] => Array.isArray(operand);
 
 /** Node reads at most 2 GB at once. */
-function readInto(buffer: ArrayBuffer, path: string): void {
+function readInto(buffer: ArrayBufferLike, path: string): void {
   const file = openSync(path, 'r');
   for (let at = 0; at < buffer.byteLength; at += STEP) {
     readSync(file, new Uint8Array(buffer, at, Math.min(STEP, buffer.byteLength - at)));
@@ -29,8 +30,9 @@ function readInto(buffer: ArrayBuffer, path: string): void {
 }
 
 function readColumn({ file, type, shape: [rows, columns], levels }: HandedColumn): Cells {
-  const values = new ARRAYS[type](rows * (columns ?? 1));
-  readInto(values.buffer, file);
+  const room = roomFor(rows * (columns ?? 1) * ARRAYS[type].BYTES_PER_ELEMENT);
+  readInto(room, file);
+  const values = new ARRAYS[type](room as ArrayBuffer);
   if (columns !== undefined) return { values: values as Float64Array, rows, columns };
   return levels ? { codes: values as Int32Array, levels: levels.map((level) => level ?? '') } : values;
 }

@@ -110,7 +110,7 @@ function typeOf({ type, columns }: Header): ColumnType | undefined {
 }
 
 /** `file` must fill its own ArrayBuffer, which the result then shares. */
-function readArray(file: Buffer<ArrayBuffer>, header: Header): Cells {
+function readArray(file: Buffer, header: Header): Cells {
   const { type, rows, columns, offset, byColumn } = header;
   if (type[0] === '>' && type[1] !== 'S') {
     const swap = ({ 2: 'swap16', 8: 'swap64' } as const)[type[1] === 'U' ? '' : type[2]] ?? 'swap32';
@@ -122,7 +122,7 @@ function readArray(file: Buffer<ArrayBuffer>, header: Header): Cells {
     ? textCells(file, header, rows * columns)
     : unit
       ? timeCells(file, offset, unit)
-      : (parse(file.buffer).data as unknown as ArrayLike<unknown>);
+      : (parse(file.buffer as ArrayBuffer).data as unknown as ArrayLike<unknown>);
   if (cells.length !== rows * columns) throw new Error(`it has ${cells.length} values for ${rows} × ${columns}`);
   if (columns === 1) return cells;
   if (Array.isArray(cells)) {
@@ -144,7 +144,7 @@ export function openNpy(source: Bytes, settings: ReadSettings): ColumnSource {
   if (header.flaw) throw header.flaw;
   const streams = settings.streaming && !header.byColumn;
   checkSize(source.name, rows, streams ? 0 : columns);
-  const whole = streams ? undefined : readArray(source.slice(0, source.size), header);
+  const whole = streams ? undefined : readArray(source.whole(), header);
 
   function* slices() {
     const rowBytes = (source.size - offset) / rows;
