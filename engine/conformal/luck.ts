@@ -61,15 +61,16 @@ interface Pool {
   weights?: Float64Array;
 }
 
-function weightAround(threshold: number, { scores, weights }: Pool) {
-  let [total, below, atMost] = [0, 0, 0];
-  for (let i = 0; i < scores.length; i++) {
+/** The weight of the scores under a threshold, of those at most that, and of all. */
+function weightAround(threshold: number, { scores, weights }: Pool): Float64Array {
+  const around = new Float64Array(3);
+  for (let i = 0, below = 0, atMost = 0, total = 0; i < scores.length; i++) {
     const weight = weights ? weights[i] : 1;
-    total += weight;
-    below += weight * +(scores[i] < threshold);
-    atMost += weight * +(scores[i] <= threshold);
+    around[0] = below += weight * +(scores[i] < threshold);
+    around[1] = atMost += weight * +(scores[i] <= threshold);
+    around[2] = total += weight;
   }
-  return { total, below, atMost };
+  return around;
 }
 
 /**
@@ -77,7 +78,7 @@ function weightAround(threshold: number, { scores, weights }: Pool) {
  * threshold: the interval then goes on past the largest score, and comes down from a threshold that is infinite.
  */
 function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, reach: number, byGroup: boolean) {
-  const { total, below, atMost } = weightAround(threshold, { scores, weights });
+  const [below, atMost, total] = weightAround(threshold, { scores, weights });
   const n = rowsBehind({ scores, weights }, threshold);
   const scoreAt = (rank: number) =>
     weights ? valueAtWeight(scores, weights, (total * (rank - 0.5)) / n) : kthSmallest(scores, rank);

@@ -1,10 +1,10 @@
 // Sets that another tool made, with no probabilities.
-import { NO_LABEL } from '../core/columns.js';
+import { NO_LABEL, Part } from '../core/columns.js';
 import { warning } from '../core/finding.js';
 import { mention } from '../core/mention.js';
 import { InputError } from '../core/problem.js';
 import { listOf, plural, quoted } from '../core/words.js';
-import { sum } from '../stats/arrays.js';
+import { range, sum, where } from '../stats/arrays.js';
 import { isMissing } from '../tables/cells.js';
 import { addFault, levelFaults, noFaults, refuseFaults } from '../tables/faults.js';
 import { checkLimit } from '../tables/limits.js';
@@ -34,6 +34,13 @@ export interface GivenSets extends ResolvedFacts {
   /** How many rows each row stands for, in a table of tallies. */
   counts?: Float64Array;
   roles: SetRoles;
+}
+
+/** The labelled test rows. One of weight 0, or a tally of none, stands for nobody. */
+export function testedRows({ labels, parts, counts, weights }: GivenSets): Int32Array {
+  const times = counts ?? weights;
+  const isTested = (row: number) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test);
+  return where(range(labels.length), (row) => isTested(row) && times?.[row] !== 0);
 }
 
 const IN_MASK = /^(1|true)$/;

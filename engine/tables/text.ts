@@ -5,6 +5,7 @@ import { checkLimit, limitOf } from './limits.js';
 
 /** Small enough that its text is an ordinary object to the garbage collector, which large ones keep busy. */
 const BLOCK_BYTES = 112 * 2 ** 10;
+const READ_BYTES = 4 * BLOCK_BYTES;
 
 /** Bytes in UTF-8 or a Western code page, and the share of the file that has been read with them. */
 export interface TextBlock {
@@ -14,7 +15,10 @@ export interface TextBlock {
 
 async function* unpacked(source: Bytes): AsyncGenerator<TextBlock> {
   function* pieces(size: number) {
-    for (let start = 0; start < source.size; start += size) yield source.slice(start, start + size);
+    for (let start = 0; start < source.size; start += READ_BYTES) {
+      const bytes = source.slice(start, start + READ_BYTES);
+      for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+    }
   }
   let read = 0;
   if (source.slice(0, 2).toString('hex') !== '1f8b') {

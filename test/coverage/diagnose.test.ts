@@ -44,6 +44,20 @@ describe('planted failures', () => {
     );
   });
 
+  it.each(['diagnose', 'audit'])("%s takes another tool's rows of weight 0 as absent", async (name) => {
+    const rows = times(900, (i) => ({
+      label: 'xy'[i % 2],
+      set: i % 7 ? `[${'xy'[i % 2]}]` : '[z]',
+      group: 'ab'[+(i % 5 < 2)],
+      w: i % 3,
+    }));
+    const [all, present] = await Promise.all(
+      [rows, rows.filter(({ w }) => w > 0)].map((own) => analyse(name, csv(own), { sets: 'set', weight: 'w' })),
+    );
+    expect(all.tables.groups.rows.map(({ n }) => n)).toEqual([360, 240]);
+    expect(all.tables.groups).toEqual(present.tables.groups);
+  });
+
   it('a corner of the features that nobody named is found and described', async () => {
     const report = await analyse('diagnose', csv(regression(8000, 1, ({ x1, x3 }) => (x1 > 0.7 && x3 < 0.3 ? 3 : 1))));
     expect(warningsOf(report)).toEqual(['hidden-rows', 'worst-slab']);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { coveredCountCdf, shapesOf } from '../../engine/conformal/coverage-law/law.js';
+import { coveredCounts, shapesOf } from '../../engine/conformal/coverage-law/law.js';
 import {
   calibrationRows,
   chanceBelow,
@@ -22,8 +22,12 @@ it('follows the Beta law', () => {
 });
 
 it('a covered count is beta-binomial, which is wider than binomial', () => {
-  expect(coveredCountCdf(200, { n: 100, alpha: 0.1 })(165)).toBeCloseTo(0.0337, 4);
-  expect(coveredCountCdf(200, { n: Infinity, alpha: 0.1 })(165)).toBeCloseTo(0.0008, 4);
+  const chanceOfAtMost = (count, law) => {
+    const { first, chances } = coveredCounts(200, law);
+    return chances.slice(0, count + 1 - first).reduce((a, b) => a + b);
+  };
+  expect(chanceOfAtMost(165, { n: 100, alpha: 0.1 })).toBeCloseTo(0.0337, 4);
+  expect(chanceOfAtMost(165, { n: Infinity, alpha: 0.1 })).toBeCloseTo(0.0008, 4);
 });
 
 it('plans past the sizes that pass by luck', async () => {

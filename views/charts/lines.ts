@@ -3,7 +3,7 @@ import type { ReportTable, Row } from '../../engine/report/report.js';
 import { distinct, nameOf, only, valueOf } from '../rows.js';
 import { FLOOR_LEGEND, FLOOR_SHADE, frame, MARGIN, namesAcross, rule, scaleOf, valueAxis } from './axes.js';
 import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
-import { described, figuresOf, hasFloor, legendOf, placesOf, seriesOf, type Target, targetOf } from './series.js';
+import { described, estimatesOf, hasFloor, legendOf, placesOf, seriesOf, type Target, targetOf } from './series.js';
 
 export interface LineOptions extends ChartOptions {
   /** Numbers go on a linear axis; names, such as dates, in the order of their rows. */
@@ -39,7 +39,7 @@ export function lines(table: ReportTable, options: LineOptions): Chart {
   const figure = (canvas: Canvas) => {
     const layers = series.map((line) => {
       const rows = line.rows.toSorted((a, b) => at(a) - at(b));
-      const { values, lows, highs, floors } = figuresOf(table, rows, line.column);
+      const { values, lows, highs, floors } = estimatesOf(table, rows, line.column);
       const [xs, color] = [rows.map(at), line.look[canvas.scheme]];
 
       const band = { x: [...xs, ...xs.toReversed()], y: [...highs, ...lows.toReversed()] };

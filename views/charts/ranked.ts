@@ -4,7 +4,7 @@ import type { ReportTable } from '../../engine/report/report.js';
 import { nameOf, only } from '../rows.js';
 import { FLOOR_LEGEND, FLOOR_SHADE, frame, MARGIN, namesDown, rule, strip, valueAxis, visibleSpan } from './axes.js';
 import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
-import { categoriesOf, described, figuresOf, hasFloor, legendOf, type ChartSeries, seriesOf } from './series.js';
+import { categoriesOf, described, estimatesOf, hasFloor, legendOf, type ChartSeries, seriesOf } from './series.js';
 import { type Target, targetOf, whiskers } from './series.js';
 
 /** Asked for more ticks, Plotly labels every digit of a decade, and 0.8, 0.9 and 1 run together. */
@@ -27,7 +27,7 @@ interface RankedOptions extends ChartOptions {
 }
 
 interface RankedSeries extends ChartSeries {
-  figures: ReturnType<typeof figuresOf>;
+  figures: ReturnType<typeof estimatesOf>;
   /** Each point's place down the chart, and the thickness that it may take there. */
   y: number[];
   thickness: number;
@@ -57,7 +57,7 @@ function ranked(
     const rows = whole.rows.filter((row) => place.has(nameOf(row[options.by])));
     const offset = (Math.floor((i * abreast) / series.length) - (abreast - 1) / 2) * thickness;
     const y = rows.map((row) => (place.get(nameOf(row[options.by])) ?? 0) + offset);
-    return { ...whole, rows, y, thickness, figures: figuresOf(table, rows, whole.column) };
+    return { ...whole, rows, y, thickness, figures: estimatesOf(table, rows, whole.column) };
   });
   // One trace for every lane, since Plotly's time goes by the trace.
   const floors = (): Data => {

@@ -3,7 +3,7 @@ import type { ReportTable } from '../../engine/report/report.js';
 import { only, valueOf, where } from '../rows.js';
 import { FLOOR_LEGEND, frame, rule, strip, valueAxis } from './axes.js';
 import { type Canvas, type Chart, chart, type ChartOptions } from './chart.js';
-import { described, figuresOf, legendOf, seriesOf, targetOf, whiskers } from './series.js';
+import { described, estimatesOf, legendOf, seriesOf, targetOf, whiskers } from './series.js';
 
 export interface ScatterOptions extends ChartOptions {
   x: string;
@@ -22,7 +22,7 @@ export function scatter(table: ReportTable, options: ScatterOptions): Chart {
   const series = seriesOf(placed, y, options.series);
   const axes = (['x', 'y'] as const).map((axis) => {
     // Sets of one fixed size have no noise at all, which says nothing of the other points.
-    const floors = figuresOf(table, placed.rows, options[axis])
+    const floors = estimatesOf(table, placed.rows, options[axis])
       .floors.map(Number)
       .filter((floor) => floor > 0);
     const floor = floors.length > 0 ? floors.reduce((a, b) => Math.min(a, b)) : undefined;
@@ -32,7 +32,7 @@ export function scatter(table: ReportTable, options: ScatterOptions): Chart {
   });
   const figure = (canvas: Canvas) => ({
     data: series.map((points): Data => {
-      const [xs, ys] = [x, y].map((column) => figuresOf(table, points.rows, column));
+      const [xs, ys] = [x, y].map((column) => estimatesOf(table, points.rows, column));
       const color = points.look[canvas.scheme];
       const crowded = placed.rows.length > 60;
       return {

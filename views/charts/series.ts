@@ -41,7 +41,7 @@ export const legendOf = (series: ChartSeries[], mark: 'point' | 'block' = 'point
   series.length > 1 ? series.map(({ name, look }) => ({ name, mark, look })) : [];
 
 /** A column's figures on the axis's scale. An end that is missing or infinite is drawn at the figure itself. */
-export function figuresOf(table: ReportTable, rows: Row[], column: string) {
+export function estimatesOf(table: ReportTable, rows: Row[], column: string) {
   const scale = scaleOf(table.columns[column]);
   const values = rows.map((row) => scale * denoised(valueOf(row[column])));
   const part = (name: 'low' | 'high' | 'floor') =>
@@ -52,7 +52,7 @@ export function figuresOf(table: ReportTable, rows: Row[], column: string) {
   return { values, lows: end('low'), highs: end('high'), floors: part('floor') };
 }
 
-export function whiskers({ values, lows, highs }: ReturnType<typeof figuresOf>, color: string): ErrorBar {
+export function whiskers({ values, lows, highs }: ReturnType<typeof estimatesOf>, color: string): ErrorBar {
   const array = highs.map((high, i) => high - values[i]);
   const arrayminus = lows.map((low, i) => values[i] - low);
   return { type: 'data', symmetric: false, array, arrayminus, color, thickness: 1.5, width: 0 };

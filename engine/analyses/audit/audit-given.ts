@@ -1,12 +1,11 @@
-import { NO_LABEL, Part } from '../../core/columns.js';
 import { info } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { count, quoted } from '../../core/words.js';
 import { measure } from '../../conformal/measure.js';
-import { pick, range, sum } from '../../stats/arrays.js';
+import { pick, sum } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import type { Result } from '../../report/report.js';
-import { readSets } from '../../inputs/read-sets.js';
+import { readSets, testedRows } from '../../inputs/read-sets.js';
 import type { Inputs } from '../../tables/table.js';
 import type { Context } from '../analysis.js';
 import { writtenSets } from '../cases.js';
@@ -26,11 +25,8 @@ const METHOD = 'given';
 export async function auditGivenSets(inputs: Inputs, options: AuditOptions, context: Context): Promise<Result> {
   const { alpha, seed, minGroup } = options;
   const read = await readSets(inputs, options, [], { weight: true });
-  const { table, groups, parts, labels, classes, sizes, covered, roles, findings } = read;
-  const times = read.counts ?? read.weights;
-  const rows = range(labels.length).filter(
-    (row) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test) && times?.[row] !== 0,
-  );
+  const { table, groups, labels, classes, sizes, covered, roles, findings } = read;
+  const rows = testedRows(read);
   if (rows.length === 0) throw new InputError('too-few-rows', `${table.name} has no labelled test rows to audit.`);
 
   const grouping = groupingOf(read, rows);

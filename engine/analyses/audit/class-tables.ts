@@ -8,6 +8,7 @@ import { sizeEstimate } from '../../stats/by-group.js';
 import { kthSmallest } from '../../stats/quantile.js';
 import { effectiveCount, rateEstimate, summariseByGroup, type Summary, wilson, Z95 } from '../../stats/summary.js';
 import {
+  classColumn,
   column,
   coverageColumn,
   groupColumn,
@@ -23,7 +24,6 @@ import type { MeasuredSets, TestRows } from './audited.js';
 const LISTED_CLASSES = 100;
 const LISTED_CELLS = 150;
 
-const classColumn = column('Class', 'name', 'The true label.');
 const coveredOf = ({ covered }: MeasuredSets['counts']) => covered;
 
 /** The places, in order, of the parts that are most surely under-covered: not of those that missed their only row. */

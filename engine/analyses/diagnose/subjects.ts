@@ -1,5 +1,4 @@
 // What is diagnosed: each method's sets or intervals on the test rows, reduced to what the two have in common.
-import { NO_LABEL, Part } from '../../core/columns.js';
 import type { Finding } from '../../core/finding.js';
 import { InputError } from '../../core/problem.js';
 import { listOf, targetOf } from '../../core/words.js';
@@ -7,12 +6,12 @@ import { INTERVAL_METHODS } from '../../conformal/intervals/methods.js';
 import { measure } from '../../conformal/measure.js';
 import { guardOf } from '../../conformal/methods/guarded.js';
 import { METHODS } from '../../conformal/methods/index.js';
-import { pick, range } from '../../stats/arrays.js';
+import { pick } from '../../stats/arrays.js';
 import { groupingOf } from '../../stats/by-group.js';
 import { readFeatures } from '../../inputs/features.js';
 import type { ReadIntervals } from '../../inputs/read-intervals.js';
 import type { ReadPredictions } from '../../inputs/read-predictions.js';
-import { readSets } from '../../inputs/read-sets.js';
+import { readSets, testedRows } from '../../inputs/read-sets.js';
 import type { RowFacts, RowRoles } from '../../inputs/predictions.js';
 import type { Rows } from '../../inputs/roles/rows.js';
 import { columnKey } from '../../tables/names.js';
@@ -118,8 +117,8 @@ function madeIntervals(read: ReadIntervals, given: DiagnoseOptions): Examined {
 
 async function givenSets(inputs: Inputs, given: DiagnoseOptions & { sets: string }): Promise<Examined> {
   const read = await withOptionalGroup(given, (roles) => readSets(inputs, roles, [], { weight: true }));
-  const { labels, parts, table } = read;
-  const test = range(labels.length).filter((row) => labels[row] !== NO_LABEL && (!parts || parts[row] === Part.test));
+  const { labels, table } = read;
+  const test = testedRows(read);
   if (test.length === 0) throw new InputError('too-few-rows', `${table.name} has no labelled test rows to diagnose.`);
   const guarantee =
     'Only what the tool that made them promises. Its calibration is not known, so no floor allows for its luck.';

@@ -26,11 +26,3 @@ export function coveredCounts(rows: number, law: Law): { first: number; chances:
   const [a, b] = shapesOf(law);
   return b === 0 ? { first: rows, chances: [1] } : betaBinomial(rows, a / (a + b), a + b);
 }
-
-/** The chance that at most some count of `rows` are covered. */
-export function coveredCountCdf(rows: number, law: Law): (count: number) => number {
-  const { first, chances } = coveredCounts(rows, law);
-  let total = 0;
-  const totals = chances.map((chance) => Math.min(1, (total += chance)));
-  return (count) => (count < first ? 0 : (totals[count - first] ?? 1));
-}
