@@ -62,6 +62,7 @@ export interface SetTraining extends Training {
 
 export interface SetMethod extends Method<SetTraining, SetSettings, SetBatch> {
   needsFeatures?: true;
+  needsRanks?: true;
 }
 
 export interface IntervalTraining extends Training {

@@ -1,4 +1,5 @@
 import type { Scorer } from './apply/scorer.js';
+import { hinge } from './apply/scores.js';
 import { type Codes, pick, range } from '../stats/arrays.js';
 
 /** Some rows of an input, with no labels. Every array has one entry a row. */
@@ -14,16 +15,20 @@ export interface ScoredRows extends Rows {
   scores: Float64Array;
 }
 
-/** Those of a classifier, with each true label and its rank from 1. */
+/** Those of a classifier, with each true label. */
 export interface LabelledRows extends ScoredRows {
   labels: Codes;
-  ranks: Uint16Array;
+  /** Each true label's rank from 1. Only a method that `needsRanks` can count on them. */
+  ranks?: Uint16Array;
 }
 
-export function scoreLabels(index: Int32Array, labels: Codes, scorer: Scorer): Pick<LabelledRows, 'scores' | 'ranks'> {
-  const scored = { scores: new Float64Array(index.length), ranks: new Uint16Array(index.length) };
-  const { scores, ranks } = scored;
-  for (let i = 0; i < index.length; i++) {
+/** The hinge score of one label takes one probability, and its rank takes the whole row. */
+export function scoreLabels(index: Int32Array, labels: Codes, scorer: Scorer, withRanks = false) {
+  const scores = new Float64Array(index.length);
+  const ranks = withRanks || scorer.walksToScore ? new Uint16Array(index.length) : undefined;
+  const scored: Pick<LabelledRows, 'scores' | 'ranks'> = { scores, ranks };
+  for (let i = 0; !ranks && i < index.length; i++) scores[i] = hinge(scorer.probabilityOf(index[i], labels[i]));
+  for (let i = 0; ranks && i < index.length; i++) {
     scorer.seek(index[i], labels[i]);
     scores[i] = scorer.score;
     ranks[i] = scorer.rank;
@@ -61,6 +66,6 @@ export const thin = <Some extends Rows>(rows: Some, most: number): Some =>
 /** The scores with a penalty for each step of rank. */
 export function raisedScores({ scores, ranks }: LabelledRows, rankPenalty: number): Float64Array {
   const raised = new Float64Array(scores.length);
-  for (let i = 0; i < raised.length; i++) raised[i] = scores[i] + rankPenalty * ranks[i];
+  for (let i = 0; i < raised.length; i++) raised[i] = scores[i] + rankPenalty * ranks![i];
   return raised;
 }

@@ -1,5 +1,5 @@
 import { Part } from '../core/columns.js';
-import { pick, positionsByCode, range } from '../stats/arrays.js';
+import { pick, positionsByCode } from '../stats/arrays.js';
 import { seededRandom, shuffle } from '../stats/random.js';
 
 /** Row numbers, ascending. */
@@ -11,7 +11,7 @@ export interface Split {
 
 /** Shuffles `rows` (or their people) and cuts them into pieces with these shares. Each piece keeps its order. */
 export function dealRows(rows: Int32Array, shares: number[], seed: number, units?: Int32Array): Int32Array[] {
-  const [hands, handCount] = units ? numberUnits(rows, units) : [range(rows.length), rows.length];
+  const [hands, handCount] = units ? numberUnits(rows, units) : [undefined, rows.length];
   const pieceOfHand = new Uint8Array(handCount);
   let dealt = 0;
   shares.forEach((share, piece) => {
@@ -19,12 +19,9 @@ export function dealRows(rows: Int32Array, shares: number[], seed: number, units
     dealt += share;
   });
   shuffle(pieceOfHand, seededRandom(seed, 'split'));
-  const pieces = new Uint8Array(rows.length);
-  for (let i = 0; i < rows.length; i++) pieces[i] = pieceOfHand[hands[i]];
-  return positionsByCode(pieces, shares.length).map((piece) => {
-    for (let i = 0; i < piece.length; i++) piece[i] = rows[piece[i]];
-    return piece;
-  });
+  return positionsByCode(hands ? pick(pieceOfHand, hands) : pieceOfHand, shares.length).map((piece) =>
+    pick(rows, piece),
+  );
 }
 
 function numberUnits(rows: Int32Array, units: Int32Array): [Int32Array, number] {
@@ -45,6 +42,10 @@ function oneRowEach(rows: Int32Array, units: Int32Array, seed: number): Int32Arr
     .sort();
 }
 
+function markUnused(marks: Uint8Array, usable: (row: number) => boolean): void {
+  for (let row = 0; row < marks.length; row++) if (!usable(row)) marks[row] = Part.unused;
+}
+
 /**
  * The input's own parts if it marks calibration rows, or else a seeded split of its test rows into 20% tuning, 40% calibration and 40% test.
  * Rows that are not `usable`, such as those with no label, are in no part.
@@ -55,7 +56,7 @@ export function splitRows(
   { parts, units, usable }: { parts?: Uint8Array; units?: Int32Array; usable?: (row: number) => boolean },
 ): Split {
   const marks = parts?.slice() ?? new Uint8Array(rowCount).fill(Part.test);
-  if (usable) for (let row = 0; row < rowCount; row++) if (!usable(row)) marks[row] = Part.unused;
+  if (usable) markUnused(marks, usable);
   const marked = positionsByCode(marks, Object.keys(Part).length);
   const [tuning, calibration, test] = parts?.includes(Part.calibration)
     ? [marked[Part.tuning], marked[Part.calibration], marked[Part.test]]

@@ -49,6 +49,13 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export function concatenated(pieces: ArrayLike<number>[]): Int32Array {
+  const all = new Int32Array(sum(pieces.map(({ length }) => length)));
+  let start = 0;
+  for (const piece of pieces) all.set(piece, (start += piece.length) - piece.length);
+  return all;
+}
+
 export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
 
 /** How often each code from 0 to `levels` − 1 occurs. */

@@ -40,6 +40,10 @@ export class LevelCoder {
     return this.#recentCodes[slot];
   }
 
+  codeEach(cells: ArrayLike<unknown>, into: Int32Array): void {
+    for (let row = 0; row < cells.length; row++) into[row] = this.code(cells[row]);
+  }
+
   /** Codes a column that is already coded. Levels that no row has are left out. */
   codeAll(codes: Int32Array, levels: readonly unknown[], into: Int32Array): void {
     const to = new Int32Array(levels.length).fill(-1);

@@ -104,10 +104,12 @@ export function methodFindings(
 ): Finding[] {
   const { predictions, options, experiment } = prepared;
   const { classes } = predictions;
-  const { ranks, labels } = marginal.training.calibration;
-  const isFlawless = ranks.length >= FLAWLESS_ROWS && ranks.every((rank) => rank === 1);
+  const { scorer, calibration } = marginal.training;
+  const { index, labels } = calibration;
+  const isFlawless =
+    index.length >= FLAWLESS_ROWS && index.every((row, i) => (scorer.seek(row, labels[i]), scorer.rank === 1));
   const unbounded = (options.alphas ?? []).filter(
-    (alpha) => alpha !== options.alpha && rowsNeeded(alpha) > ranks.length,
+    (alpha) => alpha !== options.alpha && rowsNeeded(alpha) > index.length,
   );
   const uncalibrated = namesWhere(classes, tally(labels, classes.length), (rows) => rows === 0);
   const borrowers = audited.filter(({ name }) => METHODS[name].needsTuning).map(({ name }) => name);

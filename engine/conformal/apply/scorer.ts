@@ -20,6 +20,8 @@ export function temper(row: Float64Array, temperature: number): void {
  */
 export class Scorer {
   readonly classes: number;
+  /** Whether a label's score depends on the labels before it. */
+  readonly walksToScore: boolean;
   /** The label that the walk has reached: its rank from 1, and its probability after temperature. */
   rank = 0;
   label = 0;
@@ -45,6 +47,7 @@ export class Scorer {
     this.classes = probabilities.columns;
     this.values = probabilities.values;
     this.scoreOf = scoreFunction(spec);
+    this.walksToScore = this.scoreOf !== hinge || spec.order !== undefined;
     this.ranking = spec.order ? new OrderedRanking(spec.order) : new Ranking(this.classes);
     this.key = streamKey(seed, 'score');
     if (spec.temperature !== 1 || spec.classShares) this.values = this.adjusted = new Float64Array(this.classes);
@@ -85,7 +88,7 @@ export class Scorer {
 
   /** Sets `rank`, `probability` and `score` to those of one label. The walk cannot go on from there. */
   seek(row: number, label: number): void {
-    if (this.scoreOf !== hinge || this.spec.order) {
+    if (this.walksToScore) {
       this.open(row);
       do this.next();
       while (this.label !== label && this.rank < this.classes);
@@ -95,11 +98,13 @@ export class Scorer {
     const { values, offset, classes } = this;
     const p = values[offset + label];
     let rank = 1;
+    let tied = 0;
     // One loop of a fixed length: two that met at the label would each end where the processor did not expect.
     for (let k = 0; k < classes; k++) {
-      const other = values[offset + k];
-      rank += +(other > p) | (+(other === p) & +(k < label));
+      rank += +(values[offset + k] > p);
+      tied += +(values[offset + k] >= p);
     }
+    for (let k = tied > rank ? 0 : label; k < label; k++) rank += +(values[offset + k] === p);
     this.rank = rank;
     this.probability = p;
     this.score = hinge(p);

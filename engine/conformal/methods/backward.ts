@@ -9,7 +9,7 @@ const LEVEL_ROWS = 5000;
 
 /** The smallest cap whose coverage on the calibration rows, never the test rows, reaches 1 − α. */
 function smallestCap({ calibration, scorer }: SetTraining, alpha: number): number {
-  const { ranks, weights } = calibration;
+  const [ranks, weights] = [calibration.ranks!, calibration.weights];
   const atRank = new Float64Array(scorer.classes + 1);
   for (let i = 0; i < ranks.length; i++) atRank[ranks[i]] += weights ? weights[i] : 1;
   const needed = (1 - alpha) * sum(atRank) - 1e-9;
@@ -42,6 +42,7 @@ export const backward: SetMethod = {
     'Every set has the same size. Coverage is only promised to be about 1 minus the mean level, which is usually far below the coverage seen.',
   covers: 'nothing',
   basis: 'probability',
+  needsRanks: true,
   fit(training, { alpha, cap }) {
     const atLeast = Math.min(cap ?? smallestCap(training, alpha), training.scorer.classes);
     return { threshold: -Infinity, atLeast, level: meanLevel(training, atLeast) };

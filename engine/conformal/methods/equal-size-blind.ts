@@ -19,6 +19,7 @@ export const equalSizeBlind: SetMethod = {
     `At least ${coverage} coverage over all rows. It narrows the size gap as far as 5% larger sets allow, and promises neither equal size nor equal coverage.`,
   covers: 'overall',
   needsTuning: true,
+  needsRanks: true,
   fit({ scorer, tuning, calibration, groupCount }, { alpha, empty, minGroup }) {
     const rows = thin(tuning, Math.max(20_000, 200 * groupCount));
     const trials = PENALTIES.map((penalty) => penalised(rows, penalty, alpha));

@@ -43,6 +43,12 @@ function belowTheTop(ranks: Uint16Array): Int32Array {
   return positions.subarray(0, count);
 }
 
+function blend(pooled: Float64Array, own: Float64Array, share: number): Float64Array {
+  const curve = new Float64Array(pooled.length);
+  for (let j = 0; j < curve.length; j++) curve[j] = (1 - share) * pooled[j] + share * own[j];
+  return curve;
+}
+
 function heightsAt(curves: Float64Array[], groups: Codes, places: Float64Array): Float64Array {
   const heights = new Float64Array(places.length);
   for (let i = 0; i < heights.length; i++) heights[i] = heightAt(curves[groups[i]], places[i]);
@@ -70,7 +76,7 @@ function pairAt(heights: Float64Array, scores: Float64Array, needed: number, wei
 /** Does the work that all strengths share, and gives the fit at any one of them. */
 export function prepareEqualSize(training: SetTraining, alpha: number): (strength: number) => Fitted {
   const { calibration } = training;
-  const { ranks, weights: all } = calibration;
+  const [ranks, all] = [calibration.ranks!, calibration.weights];
   const [total, overall] = all
     ? [sum(all), conformalWeight(all, alpha)]
     : [ranks.length, conformalRank(ranks.length, alpha)];
@@ -82,12 +88,11 @@ export function prepareEqualSize(training: SetTraining, alpha: number): (strengt
   if (needed <= 0) return () => ({ threshold: -Infinity, atLeast: 1 });
   const [scores, groups] = [pick(calibration.scores, others), pick(calibration.groups, others)];
   const { knots, pooled, byGroup, weights } = sizeCurves(training, alpha);
-  const places = scores.map((score) => placeOf(knots, score));
+  const places = new Float64Array(scores.length);
+  for (let i = 0; i < places.length; i++) places[i] = placeOf(knots, scores[i]);
 
   return (strength) => {
-    const curves = byGroup.map((own, g) =>
-      pooled.map((all, j) => (1 - strength * weights[g]) * all + strength * weights[g] * own[j]),
-    );
+    const curves = byGroup.map((own, g) => blend(pooled, own, strength * weights[g]));
     const { height, tieBreak } = pairAt(heightsAt(curves, groups, places), scores, needed, rowWeights);
 
     // A curve never falls, so that pair comes down to one plain threshold on the score for each group.
@@ -113,6 +118,7 @@ export const equalSize: SetMethod = {
   needsGroup: true,
   unseenGroup: "the threshold of the pooled size curve, so their sets may not have the others' size",
   needsTuning: true,
+  needsRanks: true,
   sizesMatchedOn: ({ tuning: { scores, groups, units, weights }, groupCount }) =>
     summariseByGroup(scores, { codes: groups, count: groupCount, units, weights }).map(({ n }) =>
       Math.min(n, ROWS_PER_GROUP),

@@ -1,10 +1,10 @@
 // Size curves for `equal-size`: S(t) is the mean number of labels with a score of at most t, on tuning rows.
 import chiSquareQuantile from '@stdlib/stats-base-dists-chisquare-quantile';
-import { forEachBlock, reachOfDepth } from '../apply/blocks.js';
+import { type Block, forEachBlock, reachOfDepth } from '../apply/blocks.js';
 import { countSets } from '../apply/count.js';
 import { scoresWithin } from './ranked-scores.js';
 import { type LabelledRows, rowsAt, spread, thin } from '../rows.js';
-import { countAtMost, pick, positionsByCode, sum, tally, valuesByCode } from '../../stats/arrays.js';
+import { concatenated, countAtMost, pick, positionsByCode, sum, tally, valuesByCode } from '../../stats/arrays.js';
 import { pooledVariance } from '../../stats/gap.js';
 import { summariseByGroup, type Summary } from '../../stats/summary.js';
 import { threshold } from '../threshold.js';
@@ -24,8 +24,11 @@ export interface SizeCurves {
 }
 
 /** True-label scores with the likeliest label given the lowest score of all. */
-const topFirstScores = ({ scores, ranks }: LabelledRows): Float64Array =>
-  scores.map((score, i) => (ranks[i] === 1 ? -Infinity : score));
+function topFirstScores({ scores, ranks }: LabelledRows): Float64Array {
+  const lowered = scores.slice();
+  for (let i = 0; i < lowered.length; i++) if (ranks![i] === 1) lowered[i] = -Infinity;
+  return lowered;
+}
 
 /** Random-effects shrinkage. Cochran's Q must pass its 95% point first, or a gap that was only noise would grow. */
 export function shrinkageWeights(summaries: Summary[]): number[] {
@@ -50,12 +53,33 @@ function chooseKnots(scores: Float64Array): Float64Array {
   return scores.length === 0 ? Float64Array.of(0) : Float64Array.from(new Set(knots));
 }
 
+/** Adds each label but a row's first to its group's steps, at the first knot that takes it in. */
+function addSteps(
+  { first, count, starts, scores }: Block,
+  rows: LabelledRows,
+  knots: Float64Array,
+  steps: Float64Array[],
+) {
+  for (let i = 0; i < count; i++) {
+    const step = steps[rows.groups[first + i]];
+    const weight = rows.weights ? rows.weights[first + i] : 1;
+    for (let cell = starts[i] + 1; cell < starts[i + 1]; cell++) {
+      const next = countAtMost(knots, scores[cell]);
+      step[next > 0 && knots[next - 1] === scores[cell] ? next - 1 : next] += weight;
+    }
+  }
+}
+
+/** The mean size at each knot, of so many rows. */
+function curveOf(step: Float64Array, rows: number): Float64Array {
+  const curve = new Float64Array(step.length - 1);
+  for (let j = 0, labels = 0; j < curve.length; j++) curve[j] = 1 + (labels += step[j]) / rows;
+  return curve;
+}
+
 export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: number): SizeCurves {
-  const byGroupRows = positionsByCode(tuning.groups, groupCount);
-  const kept = byGroupRows.flatMap((positions) =>
-    Array.from(pick(positions, spread(positions.length, ROWS_PER_GROUP))),
-  );
-  const rows = rowsAt(tuning, Int32Array.from(kept));
+  const kept = positionsByCode(tuning.groups, groupCount).map((own) => pick(own, spread(own.length, ROWS_PER_GROUP)));
+  const rows = rowsAt(tuning, concatenated(kept));
 
   const [{ sizes }] = countSets(
     scorer,
@@ -71,17 +95,8 @@ export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: n
   const largest = tally(sizes, scorer.classes + 1).findLastIndex((sets) => sets > 0);
   const reach = reachOfDepth(scorer.classes, 1 + Math.max(1, largest));
   const knots = chooseKnots(scoresWithin(scorer, thin(rows, KNOT_ROWS).index, reach, 1));
-  const steps = byGroupRows.map(() => new Float64Array(knots.length + 1));
-  forEachBlock(scorer, rows.index, reach, ({ first, count, starts, scores }) => {
-    for (let i = 0; i < count; i++) {
-      const step = steps[rows.groups[first + i]];
-      const weight = rows.weights ? rows.weights[first + i] : 1;
-      for (let cell = starts[i] + 1; cell < starts[i + 1]; cell++) {
-        const next = countAtMost(knots, scores[cell]);
-        step[next > 0 && knots[next - 1] === scores[cell] ? next - 1 : next] += weight;
-      }
-    }
-  });
+  const steps = kept.map(() => new Float64Array(knots.length + 1));
+  forEachBlock(scorer, rows.index, reach, (block) => addSteps(block, rows, knots, steps));
 
   const [sampled, whole] = [rows, tuning].map(({ groups, weights }) =>
     weights ? valuesByCode(weights, groups, groupCount).map(sum) : tally(groups, groupCount),
@@ -89,8 +104,7 @@ export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: n
   const total = sum(whole) || 1;
   const pooled = new Float64Array(knots.length);
   const byGroup = steps.map((step, g) => {
-    let labels = 0;
-    const curve = step.subarray(0, -1).map((added) => 1 + (labels += added) / (sampled[g] || 1));
+    const curve = curveOf(step, sampled[g] || 1);
     for (let j = 0; j < curve.length; j++) pooled[j] += (curve[j] * whole[g]) / total;
     return curve;
   });

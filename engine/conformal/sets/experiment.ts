@@ -67,18 +67,21 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
   }
 
   training(name: MethodName): SetTraining {
-    const { basis, needsFeatures } = METHODS[name];
+    const { basis, needsFeatures, needsRanks = false } = METHODS[name];
     const split = this.splitFor(name);
+    const { threads } = this.data;
     const tunes = split.tuning.length > 0;
     const scorer = basis === 'probability' ? this.plainScorer : this.scorer;
     let training = this.trainings.find((kept) => kept.tunes === tunes && kept.training.scorer === scorer)?.training;
     if (!training) {
       const labelled = (index: Int32Array) =>
-        labelInPieces(this.rowsOf(index), pickCodes(this.data.labels, index), scorer, this.data.threads);
+        labelInPieces(this.rowsOf(index), pickCodes(this.data.labels, index), scorer, needsRanks, threads);
       const [tuning, calibration] = [labelled(split.tuning), labelled(split.calibration)];
-      training = { scorer, tuning, calibration, groupCount: this.data.groupCount, threads: this.data.threads };
+      training = { scorer, tuning, calibration, groupCount: this.data.groupCount, threads };
       this.trainings.push({ tunes, training });
     }
+    for (const rows of needsRanks ? [training.tuning, training.calibration] : [])
+      rows.ranks ??= labelInPieces(rows, rows.labels, scorer, true, threads).ranks;
     if (needsFeatures) training.features ??= this.data.features?.(split.tuning);
     return training;
   }

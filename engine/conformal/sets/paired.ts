@@ -3,7 +3,7 @@
 // (Politis and Romano 1994, "Large sample confidence regions based on subsamples", Annals of Statistics 22).
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Estimate } from '../../core/estimate.js';
-import { mean, pick, sum } from '../../stats/arrays.js';
+import { concatenated, mean, pick } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
 import { type Grouping, summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
@@ -45,13 +45,6 @@ export function setMeans({ covered, sizes }: Counts, data: Classified, rows: Int
   return { coverage: { ...of(covered), byClass: by(covered, classes) }, size: of(sizes) };
 }
 
-function joined(pieces: ArrayLike<number>[]): Int32Array {
-  const all = new Int32Array(sum(pieces.map(({ length }) => length)));
-  let start = 0;
-  for (const piece of pieces) all.set(piece, (start += piece.length) - piece.length);
-  return all;
-}
-
 /** Each person, or row, is kept with the chance `share`. */
 function someOf(rows: Int32Array, share: number, seed: number, units?: Int32Array): Int32Array {
   const key = streamKey(seed, 'part');
@@ -90,11 +83,14 @@ export function subsample(
     tell(draw / length);
     const seed = settings.seed + 1 + draw;
     const splits = foldSplits(someOf(test.index, share, seed, data.units), FOLDS, seed, data.units);
-    const rows = joined(splits.map((split) => split.test));
+    const rows = concatenated(splits.map((split) => split.test));
     return models.map((model) => {
       const folds = splits.map((split) => model.redo({ ...model.settings, seed }, split));
       const counts = folds.map((fold) => fold.count([fold.fit(method)])[0]);
-      const [covered, sizes] = [joined(counts.map((one) => one.covered)), joined(counts.map((one) => one.sizes))];
+      const [covered, sizes] = [
+        concatenated(counts.map((one) => one.covered)),
+        concatenated(counts.map((one) => one.sizes)),
+      ];
       return setMeans({ covered, sizes }, data, rows);
     });
   });

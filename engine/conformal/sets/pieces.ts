@@ -5,7 +5,7 @@ import type { Codes } from '../../stats/arrays.js';
 import { applySets, type SetBatch, type Sets } from '../apply/apply.js';
 import type { Rule, SetCalibration } from '../apply/calibration.js';
 import { Scorer } from '../apply/scorer.js';
-import { type LabelledRows, labelRows, type Rows, scoreLabels } from '../rows.js';
+import { type LabelledRows, type Rows, scoreLabels } from '../rows.js';
 
 /** A run has at least so many rows and cells, since each sets up every rule again. */
 const FEWEST_ROWS = 2048;
@@ -32,21 +32,27 @@ function joined<Columns extends object>(runs: Columns[], rows: number, step: num
 }
 
 type Labelling = Pick<Scorer, 'probabilities' | 'spec' | 'seed' | 'draws'> &
-  Pick<LabelledRows, 'index' | 'labels'> & { step: number };
+  Pick<LabelledRows, 'index' | 'labels'> & { withRanks: boolean; step: number };
 
 export const labelJob: Job<Labelling, Pick<LabelledRows, 'scores' | 'ranks'>> = {
   name: 'label',
-  start({ probabilities, spec, seed, draws, index, labels, step }) {
+  start({ probabilities, spec, seed, draws, index, labels, withRanks, step }) {
     const scorer = new Scorer(probabilities, spec, seed, draws);
-    return (piece) => scoreLabels(runOf(index, piece, step), runOf(labels, piece, step), scorer);
+    return (piece) => scoreLabels(runOf(index, piece, step), runOf(labels, piece, step), scorer, withRanks);
   },
 };
 
-export function labelInPieces(rows: Rows, labels: Codes, scorer: Scorer, threads: Threads = oneThread): LabelledRows {
+export function labelInPieces(
+  rows: Rows,
+  labels: Codes,
+  scorer: Scorer,
+  withRanks: boolean,
+  threads: Threads = oneThread,
+): LabelledRows {
   const { probabilities, spec, seed, draws } = scorer;
   const [{ index }, step] = [rows, stepFor(probabilities)];
-  if (index.length <= step) return labelRows(rows, labels, scorer);
-  const input = { probabilities, spec, seed, draws, index, labels, step };
+  if (index.length <= step) return { ...rows, labels, ...scoreLabels(index, labels, scorer, withRanks) };
+  const input = { probabilities, spec, seed, draws, index, labels, withRanks, step };
   return { ...rows, labels, ...joined(threads(labelJob, input, Math.ceil(index.length / step)), index.length, step) };
 }
 

@@ -33,6 +33,12 @@ interface Doubt {
   question: RoleQuestion;
 }
 
+function topOf(scores: ArrayLike<number>): number {
+  let top = 0;
+  for (let k = 1; k < scores.length; k++) if (scores[k] > scores[top]) top = k;
+  return top;
+}
+
 /** Labelled rows from all over the file, no two of one person, each with its label and its likeliest class. */
 function sampleOf({ probabilities: { values, columns }, labels, parts, units }: Reading) {
   const step = Math.ceil(labels.length / Math.min(MOST_ROWS, MOST_VALUES / columns));
@@ -44,9 +50,7 @@ function sampleOf({ probabilities: { values, columns }, labels, parts, units }: 
     if (labels[row] === NO_LABEL || parts?.[row] === Part.unused || people.has(units?.[row] ?? row)) continue;
     people.add(units?.[row] ?? row);
     const scores = values.subarray(row * columns, (row + 1) * columns);
-    let top = 0;
-    for (let k = 1; k < columns; k++) if (scores[k] > scores[top]) top = k;
-    sample.push({ row, label: labels[row], top, scores });
+    sample.push({ row, label: labels[row], top: topOf(scores), scores });
   }
   return sample;
 }
@@ -61,14 +65,18 @@ interface Lead {
 /** How far the true labels' probabilities are above those of shuffled labels, in standard errors (Hoeffding 1951) and as a share. */
 function leadOverChance(sample: Sample, shares: Float64Array): Lead {
   const means = new Float64Array(shares.length);
-  for (const { scores } of sample) for (let k = 0; k < means.length; k++) means[k] += scores[k] / sample.length;
+  sample.forEach(({ scores }) => {
+    for (let k = 0; k < means.length; k++) means[k] += scores[k] / sample.length;
+  });
   let [lead, squares] = [0, 0];
-  for (const { scores, label } of sample) {
+  sample.forEach(({ scores, label }) => {
     let expected = 0;
+    let spread = 0;
     for (let k = 0; k < means.length; k++) expected += shares[k] * (scores[k] - means[k]);
-    for (let k = 0; k < means.length; k++) squares += shares[k] * (scores[k] - means[k] - expected) ** 2;
+    for (let k = 0; k < means.length; k++) spread += shares[k] * (scores[k] - means[k] - expected) ** 2;
+    squares += spread;
     lead += scores[label] - means[label] - expected;
-  }
+  });
   const byChance = sample.length * means.reduce((total, mean, k) => total + shares[k] * mean, 0);
   return { errors: squares > 1e-12 ? lead / Math.sqrt(squares) : 0, share: lead / byChance };
 }

@@ -4,6 +4,7 @@ import { type Finding, info, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError } from '../../core/problem.js';
 import { count, listOf, plural, quoted } from '../../core/words.js';
+import { pick } from '../../stats/arrays.js';
 import { isMissing } from '../../tables/cells.js';
 import { addFault, errorAt, levelFaults, noFaults, refuseFaults } from '../../tables/faults.js';
 import { countLevels } from '../../tables/levels.js';
@@ -51,9 +52,7 @@ async function readSplit(rows: Rows, split: string, findings: Finding[]) {
     findings.push(info('random-split', text));
   }
   const partOf = Uint8Array.from(used, (use) => Part[lacking && use !== 'unused' ? 'test' : use]);
-  const parts = new Uint8Array(column.codes.length);
-  for (let row = 0; row < parts.length; row++) parts[row] = partOf[column.codes[row]];
-  return { parts, allCalibrate: lacking === 'test' };
+  return { parts: pick(partOf, column.codes), allCalibrate: lacking === 'test' };
 }
 
 function readParts(

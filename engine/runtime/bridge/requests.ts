@@ -14,6 +14,9 @@ import { printable } from '../printable.js';
 import { isHanded, sourceOf } from './columns.js';
 import type * as Forms from './forms.js';
 
+/** Collecting also throws compiled code away, so a loop of calls is left alone. */
+const IDLE_MS = 2000;
+
 /** A report as it is stored, and its words as Python spells them. */
 function described({ report, folder }: Outcome) {
   const shown = spelled(report, inPython);
@@ -43,6 +46,7 @@ async function endsOf(prediction: Prediction): Promise<Float64Array[]> {
 
 /** What Python can ask for. A table among a command's operands is a path, or the columns that Python has left. */
 export function requestsFor(calls: Calls) {
+  let collecting: NodeJS.Timeout | undefined;
   async function run<Value>({ operands, ...command }: Command, use: (product: Product) => Value) {
     try {
       const given = operands.map((operand) => (isHanded(operand) ? sourceOf(operand) : operand));
@@ -51,7 +55,8 @@ export function requestsFor(calls: Calls) {
       // Python has these arrays too, and an idle process would otherwise keep its copy.
       if (operands.some(isHanded)) {
         calls.forgetTables();
-        setImmediate(() => globalThis.gc?.());
+        clearTimeout(collecting);
+        collecting = setTimeout(() => globalThis.gc?.(), IDLE_MS).unref();
       }
     }
   }

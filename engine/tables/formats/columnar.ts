@@ -67,10 +67,7 @@ function toText(column: Cells, file: string): Categorical {
   const coder = new LevelCoder();
   const codes = new Int32Array(lengthOf(column));
   if (isCoded(column)) coder.codeAll(column.codes, column.levels, codes);
-  else {
-    const cells = narrowed(asValues(column));
-    for (let row = 0; row < cells.length; row++) codes[row] = coder.code(cells[row]);
-  }
+  else coder.codeEach(narrowed(asValues(column)), codes);
   for (const level of coder.levels) checkLimit('cell', level.length, file);
   return { codes, levels: coder.levels };
 }

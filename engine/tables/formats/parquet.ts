@@ -88,7 +88,7 @@ function compact(cells: ArrayLike<unknown>): Page {
   const kind = typeof cells.find((cell) => cell !== null);
   if (kind === 'string') {
     const [coder, codes] = [new LevelCoder(), new Int32Array(cells.length)];
-    for (let row = 0; row < codes.length; row++) codes[row] = coder.code(cells[row]);
+    coder.codeEach(cells, codes);
     return { codes, levels: coder.levels };
   }
   if (kind !== 'number') return cells as unknown[];
