@@ -8,6 +8,9 @@ import { WORKLOADS } from './workloads.mjs';
 
 export const root = join(import.meta.dirname, '..');
 
+// With this set, Node parses a bundle of certificates before it runs anything. Most machines do not set it.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** Once a command has used this long, it is not run again: slow commands vary least. */
 const PATIENCE_SECONDS = 20;
 

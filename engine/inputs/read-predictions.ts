@@ -11,7 +11,7 @@ import { readRowFacts } from './roles/facts.js';
 import { asClasses, blankLabels, firstLabels, labelsIn, matchLabels } from './roles/labels.js';
 import { findPredictionColumns, isWinning } from './roles/prediction-columns.js';
 import type { ClassScores } from './roles/probabilities.js';
-import { openRows, type Rows } from './roles/rows.js';
+import { openRows, remember, type Rows } from './roles/rows.js';
 import { scoreLikeColumns, type Scores } from './roles/score-columns.js';
 import { readScores, scoreRequest } from './roles/scores.js';
 
@@ -93,6 +93,9 @@ export async function readPredictions(
     roles,
   };
   const leading = leadingClasses(table, scores, read);
-  const doubts = checkReading({ ...predictions, file: table.name, leading, rivals, predicted }, given);
+  const named = JSON.stringify([roles, leading, rivals, choice, given.label, given.probabilities, given.logits]);
+  const doubts = await remember(table, 'doubts', [probabilities, labels, facts.parts, facts.units, named], () =>
+    Promise.resolve(checkReading({ ...predictions, file: table.name, leading, rivals, predicted }, given)),
+  );
   return { ...predictions, predicted: choice, findings: [...facts.findings, ...read.findings, ...findings, ...doubts] };
 }

@@ -10,24 +10,22 @@ const MOST_PILOT = 4000;
 const FEW = 1500;
 
 /**
- * Counts the values up to each bound, and copies those strictly between them, as many as `inside` has room for. Ties
- * with a bound may be most of all.
+ * Counts the values under `low` and those tied with each bound, and copies those strictly between them, as many as
+ * `inside` has room for. Ties with a bound may be most of all.
  */
-function bracket(values: Float64Array, low: number, high: number, inside: Float64Array) {
-  const last = inside.length - 1;
-  let below = 0;
-  let upToLow = 0;
-  let upToHigh = 0;
-  let count = 0;
-  for (let i = 0; i < values.length && count < last; i++) {
+function bracket(values: Float64Array, low: number, high: number, inside: Float64Array): Int32Array {
+  const counts = new Int32Array(4);
+  for (let i = 0, below = 0; i < values.length; i++) {
     const value = values[i];
-    inside[count] = value;
-    below += +(value < low);
-    upToLow += +(value <= low);
-    upToHigh += +(value <= high);
-    count += +(value > low) & +(value < high);
+    const isBelow = +(value < low);
+    counts[0] = below += isBelow;
+    // One branch, which is seldom taken.
+    if (isBelow | +(value > high)) continue;
+    if (value === low) counts[1]++;
+    else if (value === high) counts[3]++;
+    else if (counts[2]++ < inside.length) inside[counts[2] - 1] = value;
   }
-  return { below, upToLow, upToHigh, count, isWhole: count < last };
+  return counts;
 }
 
 /** The same, leaving `values` as they are. Of many, it copies only those that a pilot sample puts near the answer. */
@@ -43,10 +41,12 @@ export function kthSmallest(values: Float64Array, k: number): number {
     const low = from < 1 ? -Infinity : selectSmallest(pilot, from);
     const high = to > size ? Infinity : selectSmallest(pilot, to);
     const inside = new Float64Array(Math.ceil((4 * reach * length) / size));
-    const { below, upToLow, upToHigh, count, isWhole } = bracket(values, low, high, inside);
-    if (isWhole && below < k && k <= upToLow) return low;
-    if (isWhole && upToLow < k && k <= upToHigh)
-      return k - upToLow > count ? high : selectSmallest(inside.subarray(0, count), k - upToLow);
+    const [below, atLow, between, atHigh] = bracket(values, low, high, inside);
+    const rank = k - below - atLow;
+    if (k > below && rank <= 0) return low;
+    if (rank > between && rank <= between + atHigh) return high;
+    if (rank > 0 && rank <= between && between <= inside.length)
+      return selectSmallest(inside.subarray(0, between), rank);
   }
   return selectSmallest(values.slice(), k);
 }

@@ -1,13 +1,27 @@
 // The quick ways to an order statistic, a floor and a mean, against the slow and plain ones.
 import { describe, expect, test } from 'vitest';
 import { binomialQuantiles, DRAWS, rateFloor } from '../../engine/stats/floor.js';
-import { valueAtWeight } from '../../engine/stats/quantile.js';
+import { kthSmallest, valueAtWeight } from '../../engine/stats/quantile.js';
 import { seededRandom, streamKey, uniformAt } from '../../engine/stats/random.js';
 import { summariseByGroup } from '../../engine/stats/summary.js';
 
 describe.each([1, 2, 3, 4, 5, 6])('seed %i', (seed) => {
   const random = seededRandom(seed, 'selection');
   const below = (n) => Math.floor(n * random());
+
+  test('the k-th smallest is that of sorting, among ties and in an order that misleads the pilot', () => {
+    const draws = [
+      random,
+      () => below(3),
+      () => Math.max(0.9, random()),
+      (_, i) => (i % 125 ? random() : 2 + random()),
+    ];
+    for (const draw of draws) {
+      const values = Float64Array.from({ length: 8000 + 8 * below(3) }, draw);
+      const sorted = values.toSorted();
+      for (const k of [1, 1 + below(8000), 7200, values.length]) expect(kthSmallest(values, k)).toBe(sorted[k - 1]);
+    }
+  });
 
   test('a weighted quantile is the first value whose rows weigh enough, with ties, infinities and equal weights', () => {
     for (let trial = 0; trial < 60; trial++) {

@@ -8,8 +8,14 @@ export function trueSurprise({ index, labels }: LabelledRows, scorer: Scorer, i:
   return surprise(scorer.probabilityOf(index[i], labels[i]));
 }
 
-export function totalSurprise(rows: LabelledRows, scorer: Scorer): number {
+function addSurprises(rows: LabelledRows, scorer: Scorer): number {
   let total = 0;
   for (let i = 0; i < rows.index.length; i++) total += (rows.weights?.[i] ?? 1) * trueSurprise(rows, scorer, i);
   return total;
 }
+
+const totals = new WeakMap<LabelledRows, number>();
+
+/** `scorer` is the one that labelled the rows. The total is kept, since no α changes it. */
+export const totalSurprise = (rows: LabelledRows, scorer: Scorer): number =>
+  totals.get(rows) ?? totals.set(rows, addSurprises(rows, scorer)).get(rows)!;
