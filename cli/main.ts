@@ -2,13 +2,13 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { InputError, toProblem } from '../engine/core/problem.js';
-import { readTools } from '../engine/runtime/catalog.js';
+import { readCatalog, readTools } from '../engine/runtime/catalog.js';
 import { declareCommand } from './flags.js';
-import { catalog, run } from './run.js';
 import { addStudyFlags } from './study-flags.js';
 import { remark } from './terminal.js';
 
 const BAD_INPUT = 2;
+const catalog = readCatalog(import.meta.dirname);
 
 /** Help lists the commands in this order, by what a person wants to do. */
 const PURPOSES = {
@@ -52,9 +52,9 @@ for (const info of [...catalog, ...readTools(import.meta.dirname)].sort((a, b) =
   const isStudy = catalog.some(({ name, input }) => name === info.name && input === 'study');
   declareCommand(command, info);
   if (isStudy) addStudyFlags(command);
-  command.allowExcessArguments().action(() => {
+  command.allowExcessArguments().action(async () => {
     const extra = info.operands.some(({ many }) => many) ? undefined : command.args[info.operands.length];
-    if (extra === undefined) return run(info, isStudy, command.args, command.opts());
+    if (extra === undefined) return (await import('./run.js')).run(info, isStudy, command.args, command.opts());
     const parts = ' To read several files as one table, name their folder, or put a pattern in quotes.';
     const advice = info.operands.some(({ kind }) => kind === 'table') ? parts : '';
     throw new InputError('bad-option', `There are too many arguments for ${info.name}, from ${extra} on.${advice}`);

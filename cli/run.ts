@@ -15,8 +15,6 @@ import { Session } from '../engine/runtime/session.js';
 import { savesByItself } from './flags.js';
 import { asData, print, ProgressLine, remark } from './terminal.js';
 
-export const catalog = readCatalog(import.meta.dirname);
-
 interface OutputFlags {
   json?: boolean;
   markdown?: boolean;
@@ -62,6 +60,7 @@ async function textOf(report: Report, { json, markdown, details }: OutputFlags):
   if (json) return printableLines(reportToJson(report));
   if (markdown) return printableLines((await import('../engine/report/markdown.js')).reportToMarkdown(report));
   const { reportToText } = await import('../engine/runtime/text.js');
+  const catalog = readCatalog(import.meta.dirname);
   const { isTTY, columns, rows } = process.stdout;
   const style = isTTY && process.stdout.hasColors() ? styleText : undefined;
   const text = reportToText(report, { details, width: columns || undefined, style, more: '--details', catalog });

@@ -53,10 +53,13 @@ export function rowsAt<Some extends Rows>(rows: Some, positions: Int32Array): So
 /** At most `most` of `length` positions, spread over all of them. The golden-ratio offset avoids any period in the file. */
 export function spread(length: number, most: number): Int32Array {
   if (length <= most) return range(length);
-  return range(most).map((i) => {
-    const [start, end] = [Math.floor((i * length) / most), Math.floor(((i + 1) * length) / most)];
-    return start + Math.floor(((i * 0.618033988749895) % 1) * (end - start));
-  });
+  const positions = new Int32Array(most);
+  for (let i = 0; i < most; i++) {
+    const start = Math.floor((i * length) / most);
+    const end = Math.floor(((i + 1) * length) / most);
+    positions[i] = start + Math.floor(((i * 0.618033988749895) % 1) * (end - start));
+  }
+  return positions;
 }
 
 /** For choices that more rows would not improve. No guarantee depends on how many rows a choice saw. */

@@ -7,10 +7,12 @@ const OPENED =
 function write(value: unknown, path: string, indent: string): string {
   if (typeof value !== 'object' || value === null || !OPENED.test(path)) return JSON.stringify(value);
   const list = Array.isArray(value);
-  const lines = Object.entries(value).map(
-    ([key, item]) =>
-      `${indent}  ${list ? '' : `${JSON.stringify(key)}: `}${write(item, `${path}/${key}`, `${indent}  `)}`,
-  );
+  const inner = `${indent}  `;
+  const lines = list
+    ? value.map((item) => inner + JSON.stringify(item))
+    : Object.entries(value).map(
+        ([key, item]) => `${inner}${JSON.stringify(key)}: ${write(item, `${path}/${key}`, inner)}`,
+      );
   const [open, close] = list ? '[]' : '{}';
   return lines.length === 0 ? open + close : `${open}\n${lines.join(',\n')}\n${indent}${close}`;
 }

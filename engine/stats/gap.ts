@@ -62,9 +62,10 @@ function rangeInterval(means: GroupMean[], comparisons: number) {
     }))
     .sort((a, b) => b.centre - a.centre);
   const least = upperPoint(tail, Infinity);
-  const freedoms = sorted.map(({ freedom }) => freedom);
-  const points = new Map([...new Set(freedoms)].map((freedom) => [freedom, upperPoint(tail, freedom)]));
-  const mostFor = freedoms.map((freedom) => points.get(freedom)!);
+  // Only bounds, so a few rounded-down degrees of freedom serve a thousand groups.
+  const mostFor = sorted.map(({ freedom }) =>
+    upperPoint(tail, Math.min(freedom, 2 ** (Math.floor(4 * Math.log2(freedom)) / 4))),
+  );
   const most = Math.max(...mostFor);
   const leastVariance = Math.min(...sorted.map(({ variance }) => variance));
   const mostVariance = Math.max(...sorted.map(({ variance, down }) => variance + down));

@@ -2,7 +2,7 @@
 // JavaScript: nothing in this folder may import from Node or from a package.
 import type { Matrix } from '../../core/columns.js';
 import { type Bounds, countIntervals, type Ends, type IntervalCounts, widen } from './bounds.js';
-import { type Calibration, type Rule, type SetCalibration, thresholdFor, withTies } from './calibration.js';
+import { type Calibration, type Rule, type SetCalibration, withTies } from './calibration.js';
 import { countSets, type GroupedRows, type SetCounts } from './count.js';
 import type { Draws } from './draws.js';
 import { cheapestSize, nextEValue } from './e-values.js';
@@ -85,16 +85,17 @@ export const boundsFor = (
   { point, quantiles }: Pick<IntervalBatch, 'point' | 'quantiles'>,
 ): Bounds => (basis === 'quantiles' ? quantiles : point)!;
 
-function endsOf(rule: Rule, batch: IntervalBatch): Ends {
-  const { index, groups } = batch;
-  const thresholds = rule.byRow ?? new Float64Array(index.length).fill(rule.threshold);
-  for (let i = 0; rule.byGroup && !rule.byRow && groups && i < index.length; i++)
-    thresholds[i] = thresholdFor(rule, groups[i]);
-  return widen(boundsFor(rule, batch), index, thresholds);
+function thresholdsOf(rule: Rule, { index, groups }: IntervalBatch): Float64Array {
+  const thresholds = new Float64Array(index.length);
+  if (!rule.byGroup || !groups) return thresholds.fill(rule.threshold);
+  // The last is for groups that calibration did not see.
+  const own = Float64Array.of(...rule.byGroup, rule.threshold);
+  for (let i = 0; i < thresholds.length; i++) thresholds[i] = own[Math.min(groups[i], own.length - 1)];
+  return thresholds;
 }
 
 export function applyIntervals(rule: Rule, batch: IntervalBatch): Intervals {
-  const ends = rule.ends ?? endsOf(rule, batch);
+  const ends = rule.ends ?? widen(boundsFor(rule, batch), batch.index, rule.byRow ?? thresholdsOf(rule, batch));
   return { ...ends, ...countIntervals(ends, batch.truth, batch.index) };
 }
 

@@ -1,5 +1,5 @@
 // Backward conformal prediction (Gauthier, Bach and Jordan 2025): fix the size, and report the coverage.
-import { spread } from '../rows.js';
+import { type LabelledRows, spread } from '../rows.js';
 import { sum } from '../../stats/arrays.js';
 import { eValue, surprise } from '../apply/e-values.js';
 import { totalSurprise, trueSurprise } from './surprise.js';
@@ -7,11 +7,15 @@ import type { SetMethod, SetTraining } from '../method.js';
 
 const LEVEL_ROWS = 5000;
 
+function weightByRank({ ranks, weights }: LabelledRows, classes: number): Float64Array {
+  const atRank = new Float64Array(classes + 1);
+  for (let i = 0; i < ranks!.length; i++) atRank[ranks![i]] += weights ? weights[i] : 1;
+  return atRank;
+}
+
 /** The smallest cap whose coverage on the calibration rows, never the test rows, reaches 1 − α. */
 function smallestCap({ calibration, scorer }: SetTraining, alpha: number): number {
-  const [ranks, weights] = [calibration.ranks!, calibration.weights];
-  const atRank = new Float64Array(scorer.classes + 1);
-  for (let i = 0; i < ranks.length; i++) atRank[ranks[i]] += weights ? weights[i] : 1;
+  const atRank = weightByRank(calibration, scorer.classes);
   const needed = (1 - alpha) * sum(atRank) - 1e-9;
   let covered = 0;
   return Math.max(

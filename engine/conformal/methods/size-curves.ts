@@ -103,10 +103,8 @@ export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: n
   );
   const total = sum(whole) || 1;
   const pooled = new Float64Array(knots.length);
-  const byGroup = steps.map((step, g) => {
-    const curve = curveOf(step, sampled[g] || 1);
-    for (let j = 0; j < curve.length; j++) pooled[j] += (curve[j] * whole[g]) / total;
-    return curve;
-  });
+  const byGroup = steps.map((step, g) => curveOf(step, sampled[g] || 1));
+  for (let g = 0; g < groupCount; g++)
+    for (let j = 0; j < pooled.length; j++) pooled[j] += (byGroup[g][j] * whole[g]) / total;
   return { knots, pooled, byGroup, weights };
 }

@@ -28,6 +28,8 @@ export interface Classified extends Dataset {
 export interface ScoredSettings extends SetSettings, SplitSettings {
   score: ScoreSpec;
   tune?: 'size' | 'gap';
+  /** Those that will be fitted. If one needs ranks, they come from the pass that scores the rows. */
+  methods?: readonly MethodName[];
 }
 
 export type SetFit = Fit<MethodName, SetTraining>;
@@ -74,8 +76,9 @@ export class SetExperiment extends Experiment<MethodName, SetTraining, ScoredSet
     const scorer = basis === 'probability' ? this.plainScorer : this.scorer;
     let training = this.trainings.find((kept) => kept.tunes === tunes && kept.training.scorer === scorer)?.training;
     if (!training) {
+      const withRanks = needsRanks || !!this.settings.methods?.some((other) => METHODS[other].needsRanks);
       const labelled = (index: Int32Array) =>
-        labelInPieces(this.rowsOf(index), pickCodes(this.data.labels, index), scorer, needsRanks, threads);
+        labelInPieces(this.rowsOf(index), pickCodes(this.data.labels, index), scorer, withRanks, threads);
       const [tuning, calibration] = [labelled(split.tuning), labelled(split.calibration)];
       training = { scorer, tuning, calibration, groupCount: this.data.groupCount, threads };
       this.trainings.push({ tunes, training });
