@@ -120,7 +120,8 @@ export async function readHead(source: Bytes): Promise<Buffer> {
   const blocks: Buffer[] = [];
   let [size, lines] = [0, 0];
   for await (const { bytes } of textBlocks(source, linesEnd)) {
-    if (isBlank(bytes)) continue;
+    // A last line with no break may be no more than the quote that closes a cell.
+    if (isBlank(bytes) && linesEnd(bytes) > 0) continue;
     blocks.push(bytes);
     size += bytes.length;
     lines += bytes.toString('latin1').split(/[\r\n]+/, 13).length - 1;

@@ -31,7 +31,7 @@ it('parses a number exactly as Number does', () => {
 it('reads back any cells, with any delimiter, quoting and line end', async () => {
   const options = fc.record({
     delimiter: fc.constantFrom(',', ';', '\t', '|'),
-    record_delimiter: fc.constantFrom('\n', '\r\n'),
+    record_delimiter: fc.constantFrom('\n', '\r\n', '\r'),
     quoted: fc.boolean(),
     quoted_empty: fc.boolean(),
     eof: fc.boolean(),

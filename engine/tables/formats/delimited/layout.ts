@@ -78,8 +78,10 @@ export async function findLayout(source: Bytes, head: Buffer): Promise<Layout> {
     const formats = 'CSV, TSV, JSON, JSON Lines, Parquet, Arrow, xlsx, .npy or .npz';
     throw new InputError('unknown-format', `${name} is not a table that Fairset reads. Save it as ${formats}.`);
   }
-  const newline = head.includes('\n') || !head.includes('\r') ? '\n' : '\r';
   const delimiter = findDelimiter(decode(head.subarray(0, head.length > limitOf('row') ? HEAD_BYTES : undefined)));
+  // Excel on a Mac ends rows with a carriage return, and still breaks a cell's lines with a line feed.
+  const endsInReturns = head.includes('\r') && findRecords(head.toString('latin1'), delimiter).ends.length === 0;
+  const newline = endsInReturns ? '\r' : '\n';
   const rows = await topRows(source, delimiter, newline);
   // With no row at all, there may still be a quote that is never closed.
   if (rows.length === 0 && !head.includes('"')) throw emptyTable(name);
