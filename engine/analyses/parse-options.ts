@@ -49,7 +49,7 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodObject, isKey: IsKey): st
   return `The option ${option} is ${found}. ${remedy(issue)}.`;
 }
 
-/** Checks options from any front end and fills in the defaults. One that `isKey` of a file is named as the file has it. */
+/** Checks options from any front end and fills in the defaults. `isKey` tells those that a file gave, which messages name as it does. */
 export function parseOptions<Schema extends z.ZodObject>(
   schema: Schema,
   given: Record<string, unknown>,

@@ -23,12 +23,21 @@ export const oneThread: Threads = (job, input, pieces, onProgress) => {
   });
 };
 
-/** Less is not worth a thread. The collector does not count shared memory, so nothing small should be left to it. */
+/** Less is not worth a thread. */
 const LEAST_SHARED_BYTES = 2 ** 25;
 
-/** Memory for a matrix. Threads read a large one without a copy. */
-export const roomFor = (bytes: number): ArrayBufferLike =>
-  bytes < LEAST_SHARED_BYTES ? new ArrayBuffer(bytes) : new SharedArrayBuffer(bytes);
+/** The collector does not count shared memory, so each has plain memory that lives as long and is never touched. */
+const standIns = new WeakMap<SharedArrayBuffer, ArrayBuffer>();
+const MOST_STAND_IN_BYTES = 2 ** 28;
+
+/** Memory for a column or a matrix. Threads read a large one without a copy. */
+export function roomFor(bytes: number): ArrayBufferLike {
+  if (bytes < LEAST_SHARED_BYTES) return new ArrayBuffer(bytes);
+  const standIn = new ArrayBuffer(Math.min(bytes, MOST_STAND_IN_BYTES));
+  const room = new SharedArrayBuffer(bytes);
+  standIns.set(room, standIn);
+  return room;
+}
 
 export const isShared = ({ buffer }: ArrayBufferView): boolean => buffer instanceof SharedArrayBuffer;
 

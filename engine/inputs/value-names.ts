@@ -19,15 +19,20 @@ function periodNumber(name: string): string | undefined {
   return year && String((Number(year) - 1970) * (mark === 'Q' ? 4 : 12) + Number(part) - 1);
 }
 
-function valueKey(name: string): string {
+function valueKey(name: string, numbered: boolean): string {
   const parts = withShortTimes(withShortFloats(name)).split(GROUP_SEPARATOR);
-  return spellingKey(groupName(parts.map((part) => periodNumber(part) ?? part)));
+  return spellingKey(groupName(parts.map((part) => (numbered && periodNumber(part)) || part)));
 }
 
 /** Gives a name as `known` spells the same value, or as it is if none of them does. */
 export function speltAs(known: readonly string[]): (name: string) => string {
   const exact = new Set(known);
   const spellings = new Map(known.map((name) => [spellingKey(name), name]));
-  const values = new Map(known.map((name) => [valueKey(name), name]));
-  return (name) => (exact.has(name) ? name : (spellings.get(spellingKey(name)) ?? values.get(valueKey(name)) ?? name));
+  const [values, numbers] = [false, true].map(
+    (numbered) => new Map(known.map((name) => [valueKey(name, numbered), name])),
+  );
+  // A period is numbered on one side only, since a month and a quarter can have the same number.
+  const byValue = (name: string) =>
+    values.get(valueKey(name, false)) ?? values.get(valueKey(name, true)) ?? numbers.get(valueKey(name, false));
+  return (name) => (exact.has(name) ? name : (spellings.get(spellingKey(name)) ?? byValue(name) ?? name));
 }

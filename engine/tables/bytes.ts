@@ -11,7 +11,7 @@ export interface Bytes {
   size: number;
   /** A copy of its own, from `start` up to `end` or the end of the content. */
   slice(start: number, end: number): Buffer<ArrayBuffer>;
-  /** All of it, in memory that threads can share. */
+  /** All of it. Threads can share a large file's. */
   whole(): Buffer;
   /** Costs nothing more for the part that was already read in order. */
   sha256: () => Promise<string>;

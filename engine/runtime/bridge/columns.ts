@@ -29,8 +29,13 @@ function readInto(buffer: ArrayBufferLike, path: string): void {
   closeSync(file);
 }
 
-function readColumn({ file, type, shape: [rows, columns], levels }: HandedColumn): Cells {
-  const room = roomFor(rows * (columns ?? 1) * ARRAYS[type].BYTES_PER_ELEMENT);
+export const bytesOf = ({ type, shape: [rows, columns = 1] }: HandedColumn): number =>
+  rows * columns * ARRAYS[type].BYTES_PER_ELEMENT;
+
+function readColumn(column: HandedColumn): Cells {
+  const { file, type, levels } = column;
+  const [rows, columns] = column.shape;
+  const room = roomFor(bytesOf(column));
   readInto(room, file);
   const values = new ARRAYS[type](room as ArrayBuffer);
   if (columns !== undefined) return { values: values as Float64Array, rows, columns };

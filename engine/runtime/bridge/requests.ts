@@ -11,11 +11,25 @@ import type { Outcome } from '../outcome.js';
 import type { Prediction } from '../predict.js';
 import { setMask } from '../predicted-files.js';
 import { printable } from '../printable.js';
-import { isHanded, sourceOf } from './columns.js';
+import { bytesOf, isHanded, sourceOf } from './columns.js';
 import type * as Forms from './forms.js';
 
-/** Collecting also throws compiled code away, so a loop of calls is left alone. */
+/** Collecting also throws compiled code away, so a loop of calls is left alone until it has dropped this much. */
+const MOST_DROPPED_BYTES = 2 ** 27;
 const IDLE_MS = 2000;
+
+/** Gives what to call with the size of each table that is dropped. */
+function collector(): (bytes: number) => void {
+  let [dropped, timer]: [number, NodeJS.Timeout | undefined] = [0, undefined];
+  function collect(): void {
+    dropped = 0;
+    globalThis.gc?.();
+  }
+  return (bytes) => {
+    clearTimeout(timer);
+    timer = setTimeout(collect, (dropped += bytes) > MOST_DROPPED_BYTES ? 0 : IDLE_MS).unref();
+  };
+}
 
 /** A report as it is stored, and its words as Python spells them. */
 function described({ report, folder }: Outcome) {
@@ -46,7 +60,7 @@ async function endsOf(prediction: Prediction): Promise<Float64Array[]> {
 
 /** What Python can ask for. A table among a command's operands is a path, or the columns that Python has left. */
 export function requestsFor(calls: Calls) {
-  let collecting: NodeJS.Timeout | undefined;
+  const drop = collector();
   async function run<Value>({ operands, ...command }: Command, use: (product: Product) => Value) {
     try {
       const given = operands.map((operand) => (isHanded(operand) ? sourceOf(operand) : operand));
@@ -55,8 +69,12 @@ export function requestsFor(calls: Calls) {
       // Python has these arrays too, and an idle process would otherwise keep its copy.
       if (operands.some(isHanded)) {
         calls.forgetTables();
-        clearTimeout(collecting);
-        collecting = setTimeout(() => globalThis.gc?.(), IDLE_MS).unref();
+        drop(
+          (operands as unknown[])
+            .filter(isHanded)
+            .flat()
+            .reduce((bytes, column) => bytes + bytesOf(column), 0),
+        );
       }
     }
   }
