@@ -5,7 +5,7 @@ import { cheapestSize, eValue } from '../../engine/conformal/apply/e-values.js';
 import { labelWeightedThreshold } from '../../engine/conformal/methods/label-weighted.js';
 import { localThresholds, neighboursOf } from '../../engine/conformal/methods/localized.js';
 import { backward } from '../../engine/conformal/methods/backward.js';
-import { labelRows } from '../../engine/conformal/rows.js';
+import { scoreLabels } from '../../engine/conformal/rows.js';
 import { range } from '../../engine/stats/arrays.js';
 import { weightedKMeans } from '../../engine/stats/kmeans.js';
 import { kthSmallest } from '../../engine/stats/quantile.js';
@@ -96,7 +96,8 @@ it('trades size against level with e-values', () => {
 it("finds backward's level by leaving one row out", () => {
   // Every true label has surprise −ln 0.9 and the label left out −ln 0.1, so each row's level is the same.
   const scorer = scorerOf(Array(10).fill([0.9, 0.1]));
-  const calibration = labelRows({ index: range(10), groups: new Int32Array(10) }, new Int32Array(10), scorer);
+  const [index, labels] = [range(10), new Int32Array(10)];
+  const calibration = { index, labels, ...scoreLabels(index, labels, scorer, true) };
   const level = (9 * Math.log(0.9) + Math.log(0.1)) / (10 * Math.log(0.1));
   expect(backward.fit({ scorer, calibration } as any, { alpha: 0.1 } as any)).toMatchObject({
     atLeast: 1,
