@@ -3,7 +3,11 @@ import { existsSync, mkdtempSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, until } from '../test/support/editor.mjs';
+
+/** The workbench goes on starting in bursts, between which the host seems idle. */
+const STARTING_MS = 4000;
 
 /** Calls `use(editor, ask)` with a real editor that has Fairset installed. `ask` runs an action of probe/probe.js. */
 export async function withEditor(bench, use) {
@@ -19,6 +23,7 @@ export async function withEditor(bench, use) {
   const editor = await launch({ folder, payload });
   try {
     await until(() => existsSync(socketPath), 'the probe');
+    await sleep(STARTING_MS);
     await ask('whenIdle');
     return await use(editor, ask);
   } finally {

@@ -4,7 +4,7 @@ import { InputError } from '../engine/core/problem.js';
 import type { Progress } from '../engine/core/progress.js';
 import { percent } from '../engine/core/words.js';
 import { printable, printableLines } from '../engine/runtime/printable.js';
-import { type Content, writeFault } from '../engine/runtime/write.js';
+import type { Content } from '../engine/runtime/write.js';
 
 const QUIET_MS = 500;
 const CLEAR_LINE = '\r\x1b[K';
@@ -26,6 +26,7 @@ export async function print(content: Content): Promise<void> {
     } catch (error) {
       const fault = error as NodeJS.ErrnoException;
       if (['EPIPE', 'EOF', 'ERR_STREAM_DESTROYED'].includes(fault.code ?? '')) return;
+      const { writeFault } = await import('../engine/runtime/write.js');
       throw new InputError('not-saved', `The output is cut short: ${writeFault(fault)}.`);
     }
   }
