@@ -70,7 +70,7 @@ export function requestsFor(calls: Calls) {
       if (operands.some(isHanded)) {
         calls.forgetTables();
         drop(
-          (operands as unknown[])
+          operands
             .filter(isHanded)
             .flat()
             .reduce((bytes, column) => bytes + bytesOf(column), 0),
