@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 
 def give_up(*_):
@@ -21,7 +22,7 @@ def give_up(*_):
 
 
 signal.signal(signal.SIGALRM, give_up)
-with open(sys.argv[1], "wb") as output:
+with Path(sys.argv[1]).open("wb") as output:
     start = time.perf_counter()
     child = subprocess.Popen(sys.argv[3:], stdin=subprocess.DEVNULL, stdout=output)
     signal.setitimer(signal.ITIMER_REAL, float(sys.argv[2]))

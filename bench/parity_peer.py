@@ -43,7 +43,9 @@ def figures(path, group, positive, threshold, weight=None, draws=None):
     resampled = {"n_boot": draws, "ci_quantiles": [0.025, 0.975], "random_state": 0} if draws else {}
     rates = frame(RATES, selected, **resampled)
     # scikit-learn's calibration curve takes no weights.
-    scores = frame({"auc": metrics.roc_auc_score, **({} if weight else {"calibrationError": calibration_error})}, chances)
+    scores = frame(
+        {"auc": metrics.roc_auc_score, **({} if weight else {"calibrationError": calibration_error})}, chances
+    )
     return {
         "groups": rates.by_group.join(scores.by_group).to_dict("index"),
         "gaps": {**rates.difference().to_dict(), **scores.difference().to_dict()},

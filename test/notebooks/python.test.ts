@@ -25,7 +25,8 @@ describeWith(['python'], 'the Python client', () => {
     expect(failure).toBe('');
   }
 
-  it.each(['ruff check', 'ruff format --check', 'mypy'])('passes %s', (tool) =>
+  const everywhere = '--config pyproject.toml . ../bench ../test';
+  it.each([`ruff check ${everywhere}`, `ruff format --check ${everywhere}`, 'mypy'])('passes %s', (tool) =>
     passes(['-m', ...tool.split(' ')], path.join(root, 'python')),
   );
 

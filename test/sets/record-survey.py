@@ -1,4 +1,5 @@
 """Prints the figures that weights.test.ts expects, from the survey package samplics."""
+
 import numpy as np
 from samplics.estimation import TaylorEstimator
 from samplics.utils.types import PopParam

@@ -1,4 +1,4 @@
-"""Downloads SmolVLM, and writes its language model and its image encoder for llama.cpp: to_gguf.py REPOSITORY FOLDER."""
+"""Downloads SmolVLM, and writes its language model and image encoder for llama.cpp: to_gguf.py REPOSITORY FOLDER."""
 
 import json
 import sys
