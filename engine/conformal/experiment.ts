@@ -10,7 +10,7 @@ import { type Fitted, type Rule, usesGroup } from './apply/calibration.js';
 import { lastValuesByCode, matchedGap, movedAlphas, movedRules, type Recount, sampleRows } from './luck.js';
 import { measure, type Measurement } from './measure.js';
 import type { Method, Settings, Training } from './method.js';
-import { type Rows, rowsAt } from './rows.js';
+import { joinParts, type Rows, rowsAt } from './rows.js';
 import { foldSplits, type Split, splitOf, splitRows, withTuningRows } from './split.js';
 
 /** What every row of an input has, whatever its model gives. */
@@ -45,17 +45,8 @@ export type Measured<Some extends Fit, Counts extends Outcomes> = Some &
   Measurement & { counts: Counts; recount?: Recount<Counts> };
 
 /** The outcomes of all the folds, each row at its place. */
-function joinFolds<Counts extends Outcomes>(folds: Counts[], places: Int32Array[], rows: number): Counts {
-  const columns = Object.entries(folds[0]).map(([name, first]: [string, unknown]) => {
-    const own = folds.map((fold) => fold[name as keyof Counts] as Float64Array);
-    if (name === 'empty') return [name, folds.reduce((total, { empty }) => total + empty, 0)];
-    if (!first) return [name, first];
-    const all = new (first.constructor as Float64ArrayConstructor)(rows);
-    places.forEach((at, f) => scatter(own[f], at, all));
-    return [name, all];
-  });
-  return Object.fromEntries(columns) as Counts;
-}
+const joinFolds = <Counts extends Outcomes>(folds: Counts[], places: Int32Array[], rows: number): Counts =>
+  joinParts(folds, rows, (own, fold, all) => scatter(own, places[fold], all));
 
 export abstract class Experiment<
   Name extends string = string,

@@ -1,6 +1,6 @@
 import type { Scorer } from './apply/scorer.js';
 import { hinge } from './apply/scores.js';
-import { type Codes, pick, range } from '../stats/arrays.js';
+import { type Codes, pick, range, sum } from '../stats/arrays.js';
 
 /** Some rows of an input, with no labels. Every array has one entry a row. */
 export interface Rows {
@@ -41,6 +41,23 @@ export const labelRows = (rows: Rows, labels: Codes, scorer: Scorer): LabelledRo
   labels,
   ...scoreLabels(rows.index, labels, scorer),
 });
+
+/** Results for several parts of `rows` as one: their counts added up, and each part's columns where `put` places them. */
+export function joinParts<Columns extends object>(
+  parts: Columns[],
+  rows: number,
+  put: (own: Float64Array, part: number, all: Float64Array) => void,
+): Columns {
+  const columns = Object.entries(parts[0]).map(([name, first]: [string, unknown]) => {
+    const own = parts.map((part) => part[name as keyof Columns]);
+    if (typeof first === 'number') return [name, sum(own as number[])];
+    if (!first) return [name, first];
+    const all = new (first.constructor as Float64ArrayConstructor)(rows);
+    own.forEach((column, part) => put(column as Float64Array, part, all));
+    return [name, all];
+  });
+  return Object.fromEntries(columns) as Columns;
+}
 
 /** The rows at these positions. */
 export function rowsAt<Some extends Rows>(rows: Some, positions: Int32Array): Some {

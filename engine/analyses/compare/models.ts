@@ -6,7 +6,7 @@ import { InputError } from '../../core/problem.js';
 import { count, plural, quoted } from '../../core/words.js';
 import { type ReadPredictions, readPredictions } from '../../inputs/read-predictions.js';
 import { isIdentifier, isRowNumber, profileOf } from '../../inputs/roles/kinds.js';
-import { pick, range } from '../../stats/arrays.js';
+import { pick, range, scatter } from '../../stats/arrays.js';
 import { LevelCoder } from '../../tables/levels.js';
 import type { RunInputs } from '../analysis.js';
 import type { CompareOptions } from './options.js';
@@ -70,8 +70,7 @@ async function matchRows(files: ReadPredictions[], names: string[], key?: string
   return keys.map(({ codes, levels }, m) => {
     const own = new Int32Array(codes.length);
     cases.codeAll(codes, levels, own);
-    const places = new Int32Array(cases.levels.length).fill(-1);
-    for (let row = 0; row < own.length; row++) places[own[row]] = row;
+    const places = scatter(range(own.length), own, new Int32Array(cases.levels.length).fill(-1));
     const refuse = (absent: string[], from: number, to: number) => {
       if (absent.length === 0) return;
       const found = `${names[to]} lacks ${plural(absent.length, 'case')} of ${names[from]}, such as ${key} = ${quoted(absent[0])}`;

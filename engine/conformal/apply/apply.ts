@@ -2,7 +2,7 @@
 // JavaScript: nothing in this folder may import from Node or from a package.
 import type { Matrix } from '../../core/columns.js';
 import { type Bounds, countIntervals, type Ends, type IntervalCounts, widen } from './bounds.js';
-import { type Calibration, type Rule, type SetCalibration, withTies } from './calibration.js';
+import { type Calibration, type Rule, type SetCalibration, thresholdFor, withTies } from './calibration.js';
 import { countSets, type GroupedRows, type SetCounts } from './count.js';
 import type { Draws } from './draws.js';
 import { cheapestSize, nextEValue } from './e-values.js';
@@ -89,7 +89,7 @@ function thresholdsOf(rule: Rule, { index, groups }: IntervalBatch): Float64Arra
   const thresholds = new Float64Array(index.length);
   if (!rule.byGroup || !groups) return thresholds.fill(rule.threshold);
   // The last is for groups that calibration did not see.
-  const own = Float64Array.of(...rule.byGroup, rule.threshold);
+  const own = Float64Array.from({ length: rule.byGroup.length + 1 }, (_, group) => thresholdFor(rule, group));
   for (let i = 0; i < thresholds.length; i++) thresholds[i] = own[Math.min(groups[i], own.length - 1)];
   return thresholds;
 }

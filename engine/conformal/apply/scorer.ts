@@ -98,13 +98,14 @@ export class Scorer {
     const { values, offset, classes } = this;
     const p = values[offset + label];
     let rank = 1;
-    let tied = 0;
+    let asLikely = 0;
     // One loop of a fixed length: two that met at the label would each end where the processor did not expect.
     for (let k = 0; k < classes; k++) {
       rank += +(values[offset + k] > p);
-      tied += +(values[offset + k] >= p);
+      asLikely += +(values[offset + k] >= p);
     }
-    for (let k = tied > rank ? 0 : label; k < label; k++) rank += +(values[offset + k] === p);
+    // Where another label ties with it, the lower class comes first.
+    if (asLikely > rank) for (let k = 0; k < label; k++) rank += +(values[offset + k] === p);
     this.rank = rank;
     this.probability = p;
     this.score = hinge(p);

@@ -5,7 +5,7 @@ import type { Codes } from '../../stats/arrays.js';
 import { applySets, type SetBatch, type Sets } from '../apply/apply.js';
 import type { Rule, SetCalibration } from '../apply/calibration.js';
 import { Scorer } from '../apply/scorer.js';
-import { type LabelledRows, type Rows, scoreLabels } from '../rows.js';
+import { joinParts, type LabelledRows, type Rows, scoreLabels } from '../rows.js';
 
 /** A run has at least so many rows and cells, since each sets up every rule again. */
 const FEWEST_ROWS = 2048;
@@ -18,18 +18,9 @@ const stepFor = ({ values, rows, columns }: Matrix) =>
 const runOf = <Column extends Codes | Float64Array>(column: Column, piece: number, step: number) =>
   column.subarray(piece * step, (piece + 1) * step) as Column;
 
-/** The runs' columns end to end, and the sum of their counts. */
-function joined<Columns extends object>(runs: Columns[], rows: number, step: number): Columns {
-  const columns = Object.entries(runs[0]).map(([name, first]: [string, unknown]) => {
-    const own = runs.map((run) => run[name as keyof Columns]);
-    if (typeof first === 'number') return [name, (own as number[]).reduce((a, b) => a + b)];
-    if (!first) return [name, first];
-    const all = new (first.constructor as Float64ArrayConstructor)(rows);
-    own.forEach((run, piece) => all.set(run as Float64Array, piece * step));
-    return [name, all];
-  });
-  return Object.fromEntries(columns) as Columns;
-}
+/** The runs' columns end to end. */
+const joined = <Columns extends object>(runs: Columns[], rows: number, step: number): Columns =>
+  joinParts(runs, rows, (own, piece, all) => all.set(own, piece * step));
 
 type Labelling = Pick<Scorer, 'probabilities' | 'spec' | 'seed' | 'draws'> &
   Pick<LabelledRows, 'index' | 'labels'> & { withRanks: boolean; step: number };
