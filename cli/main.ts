@@ -54,7 +54,8 @@ for (const info of [...catalog, ...readTools(import.meta.dirname)].sort((a, b) =
   if (isStudy) addStudyFlags(command);
   command.allowExcessArguments().action(async () => {
     const extra = info.operands.some(({ many }) => many) ? undefined : command.args[info.operands.length];
-    if (extra === undefined) return (await import('./run.js')).run(info, isStudy, command.args, command.opts());
+    if (extra === undefined)
+      return (await import('./run.js')).run(info, isStudy, command.args, command.opts(), catalog);
     const parts = ' To read several files as one table, name their folder, or put a pattern in quotes.';
     const advice = info.operands.some(({ kind }) => kind === 'table') ? parts : '';
     throw new InputError('bad-option', `There are too many arguments for ${info.name}, from ${extra} on.${advice}`);

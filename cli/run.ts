@@ -3,11 +3,10 @@ import { relative, resolve } from 'node:path';
 import { styleText } from 'node:util';
 import { asFlag, spelled } from '../engine/core/mention.js';
 import { InputError } from '../engine/core/problem.js';
-import type { CommandInfo } from '../engine/core/request.js';
+import type { AnalysisInfo, CommandInfo } from '../engine/core/request.js';
 import { UNFINISHED } from '../engine/core/run-words.js';
 import { reportToJson } from '../engine/report/json.js';
 import { answerOf, type Report } from '../engine/report/report.js';
-import { readCatalog } from '../engine/runtime/catalog.js';
 import { type Command, type ResultOf, runCommand } from '../engine/runtime/operations/index.js';
 import { type Call, newCall, type Product } from '../engine/runtime/operations/operation.js';
 import { printable, printableLines } from '../engine/runtime/printable.js';
@@ -56,11 +55,14 @@ async function runStudy({ options: { yes, ...options }, ...command }: Command, c
   }
 }
 
-async function textOf(report: Report, { json, markdown, details }: OutputFlags): Promise<string> {
+async function textOf(
+  report: Report,
+  { json, markdown, details }: OutputFlags,
+  catalog: AnalysisInfo[],
+): Promise<string> {
   if (json) return printableLines(reportToJson(report));
   if (markdown) return printableLines((await import('../engine/report/markdown.js')).reportToMarkdown(report));
   const { reportToText } = await import('../engine/runtime/text.js');
-  const catalog = readCatalog(import.meta.dirname);
   const { isTTY, columns, rows } = process.stdout;
   const style = isTTY && process.stdout.hasColors() ? styleText : undefined;
   const text = reportToText(report, { details, width: columns || undefined, style, more: '--details', catalog });
@@ -70,7 +72,13 @@ async function textOf(report: Report, { json, markdown, details }: OutputFlags):
   return scrolls ? `${text}\n${[headline, action ?? []].flat().map(printable).join('\n')}\n` : text;
 }
 
-export async function run(info: CommandInfo, isStudy: boolean, paths: string[], flags: OutputFlags): Promise<void> {
+export async function run(
+  info: CommandInfo,
+  isStudy: boolean,
+  paths: string[],
+  flags: OutputFlags,
+  catalog: AnalysisInfo[],
+): Promise<void> {
   const { json, markdown, details, ...given } = flags;
   const { out, ...rest } = given;
   const [options, target] = savesByItself(info) ? [given, undefined] : [rest, out];
@@ -93,7 +101,8 @@ export async function run(info: CommandInfo, isStudy: boolean, paths: string[], 
   for (const note of notes) remark(`${note.level === 'info' ? '-' : '!'} ${printable(spelled(note, asFlag).text)}`);
   // A report is printed and saved, and neither is lost if the other fails.
   const quiet = json || markdown;
-  const printed = report && (quiet || !product.saved) ? print(await textOf(report, { json, markdown, details })) : null;
+  const printed =
+    report && (quiet || !product.saved) ? print(await textOf(report, { json, markdown, details }, catalog)) : null;
   const [printing] = await Promise.allSettled([printed]);
   if (report && target !== undefined) {
     await (await import('../engine/runtime/save.js')).saveReport({ report, folder }, target, call.read);

@@ -49,6 +49,13 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** The place of the largest of `length` values from `start` on, counted from there. Of ties, the first. */
+export function placeOfLargest(values: ArrayLike<number>, start = 0, length = values.length): number {
+  let top = 0;
+  for (let k = 1; k < length; k++) if (values[start + k] > values[start + top]) top = k;
+  return top;
+}
+
 export function concatenated(pieces: ArrayLike<number>[]): Int32Array {
   const all = new Int32Array(sum(pieces.map(({ length }) => length)));
   let start = 0;

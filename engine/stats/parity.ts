@@ -3,7 +3,7 @@ import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { randomNormal } from 'd3-random';
 import type { Matrix } from '../core/columns.js';
 import type { Estimate, Gap } from '../core/estimate.js';
-import { countAtMost, pairCodes, pick, positionsByCode, sum } from './arrays.js';
+import { countAtMost, pairCodes, pick, placeOfLargest, positionsByCode, sum } from './arrays.js';
 import { binomialQuantiles, noiseFloor } from './floor.js';
 import { gapReach, type GapSettings, type GroupGap, rangeGap, rateGap } from './gap.js';
 import { seededRandom } from './random.js';
@@ -33,11 +33,7 @@ const NOTHING: Summary = { rows: 0, n: 0, mean: NaN, variance: 0 };
 
 /** Each row's likeliest class, and the first of any that tie. */
 export function topClasses({ values, columns }: Matrix, rows: Int32Array): Int32Array {
-  return rows.map((row) => {
-    let top = 0;
-    for (let k = 1; k < columns; k++) if (values[row * columns + k] > values[row * columns + top]) top = k;
-    return top;
-  });
+  return rows.map((row) => placeOfLargest(values, row * columns, columns));
 }
 
 /** The summaries of `values` by group, for each level of `within`. */

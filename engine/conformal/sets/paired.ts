@@ -3,7 +3,7 @@
 // (Politis and Romano 1994, "Large sample confidence regions based on subsamples", Annals of Statistics 22).
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Estimate } from '../../core/estimate.js';
-import { concatenated, mean, pick } from '../../stats/arrays.js';
+import { concatenated, mean, pick, placeOfLargest } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
 import { type Grouping, summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
@@ -17,9 +17,7 @@ export function modelValues({ data: { probabilities }, test, testLabels }: SetEx
   const [accuracy, logLoss] = [new Uint8Array(testLabels.length), new Float64Array(testLabels.length)];
   for (let i = 0; i < testLabels.length; i++) {
     const start = test.index[i] * columns;
-    let top = 0;
-    for (let k = 1; k < columns; k++) if (values[start + k] > values[start + top]) top = k;
-    accuracy[i] = +(top === testLabels[i]);
+    accuracy[i] = +(placeOfLargest(values, start, columns) === testLabels[i]);
     logLoss[i] = -Math.log(Math.max(values[start + testLabels[i]], Number.EPSILON));
   }
   return { accuracy, logLoss };

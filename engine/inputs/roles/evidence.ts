@@ -4,6 +4,7 @@ import { type Finding, warning } from '../../core/finding.js';
 import { mention } from '../../core/mention.js';
 import { InputError, type RoleQuestion } from '../../core/problem.js';
 import { listOf, percent, quoted } from '../../core/words.js';
+import { placeOfLargest } from '../../stats/arrays.js';
 import { uniformAt } from '../../stats/random.js';
 import { nameFinder } from '../../tables/names.js';
 import type { Predictions } from '../predictions.js';
@@ -33,12 +34,6 @@ interface Doubt {
   question: RoleQuestion;
 }
 
-function topOf(scores: ArrayLike<number>): number {
-  let top = 0;
-  for (let k = 1; k < scores.length; k++) if (scores[k] > scores[top]) top = k;
-  return top;
-}
-
 /** Labelled rows from all over the file, no two of one person, each with its label and its likeliest class. */
 function sampleOf({ probabilities: { values, columns }, labels, parts, units }: Reading) {
   const step = Math.ceil(labels.length / Math.min(MOST_ROWS, MOST_VALUES / columns));
@@ -50,7 +45,7 @@ function sampleOf({ probabilities: { values, columns }, labels, parts, units }: 
     if (labels[row] === NO_LABEL || parts?.[row] === Part.unused || people.has(units?.[row] ?? row)) continue;
     people.add(units?.[row] ?? row);
     const scores = values.subarray(row * columns, (row + 1) * columns);
-    sample.push({ row, label: labels[row], top: topOf(scores), scores });
+    sample.push({ row, label: labels[row], top: placeOfLargest(scores), scores });
   }
   return sample;
 }
