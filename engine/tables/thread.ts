@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { fileBytes, fileVersion } from './bytes.js';
-import type { Plan } from './formats/delimited/parse-block.js';
+import type { Plan } from './formats/delimited/columns.js';
 import type { Hashed } from './threads.js';
 
 const port = parentPort!;
@@ -17,6 +17,7 @@ function buffersIn(value: unknown, depth = 3): ArrayBuffer[] {
 }
 
 async function serve<Input>(work: (input: Input) => unknown): Promise<void> {
+  port.postMessage('ready');
   for await (const [input] of on(port, 'message')) {
     const result = await work(input as Input);
     port.postMessage(result, [...new Set(buffersIn(result))]);

@@ -37,7 +37,7 @@ const TEXT_PER_THREAD = 6 * 2 ** 20;
 export const textSharing = (task: object, { size }: Bytes): Sharing => ({
   task,
   threads: size / TEXT_PER_THREAD,
-  queue: 16,
+  queue: 4,
   backlog: 160,
 });
 
@@ -49,14 +49,16 @@ export async function* inOrder<Job extends { input: unknown }, Result>(
   settings: ReadSettings,
 ): AsyncGenerator<[Job, Result]> {
   type Slot = { job: Job; result?: Result };
-  const helpers: { worker: Worker; slots: Slot[] }[] = [];
+  const helpers: { worker: Worker; slots: Slot[]; isReady: boolean }[] = [];
   const waiting: Slot[] = [];
   let wake = () => {};
 
   while (helpers.length + 2 <= Math.min(usableThreads(settings), threads)) {
-    const helper = { worker: await startThread(task, settings), slots: [] as Slot[] };
+    const helper = { worker: await startThread(task, settings), slots: [] as Slot[], isReady: false };
     helper.worker.on('message', (result: Result) => {
-      helper.slots.shift()!.result = result;
+      // Its first message only says that it has started. Jobs given before then would hold up all that follow.
+      if (helper.isReady) helper.slots.shift()!.result = result;
+      helper.isReady = true;
       wake();
     });
     // Its jobs are then done here, which fails in the same way as with one thread.
@@ -75,7 +77,7 @@ export async function* inOrder<Job extends { input: unknown }, Result>(
     }
     return [slot.job, slot.result];
   }
-  const freeHelper = () => helpers.find(({ slots }) => slots.length < queue);
+  const freeHelper = () => helpers.find(({ slots, isReady }) => isReady && slots.length < queue);
 
   try {
     for await (const job of jobs) {

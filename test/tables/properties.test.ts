@@ -144,15 +144,14 @@ it.each([
   ],
 ])('has another thread do a job, and not this one in its place', async (task, input, expected) => {
   const settings = { threads: 2, threadScript: path.join(root, 'dist/table-thread.js'), progress() {} };
-  const results = [];
-  for await (const [, result] of inOrder(
-    [{ input }],
-    () => 'here',
-    { task, threads: 2, queue: 1, backlog: 1 },
-    settings,
-  ))
-    results.push(result);
-  expect(results).toMatchObject([expected]);
+  // This thread does the jobs until the other has started.
+  function* jobs() {
+    for (const end = Date.now() + 20_000; Date.now() < end;) yield { input };
+  }
+  let last;
+  for await ([, last] of inOrder(jobs(), () => 'here', { task, threads: 2, queue: 1, backlog: 1 }, settings))
+    if (last !== 'here') break;
+  expect(last).toMatchObject(expected);
 });
 
 const damage = fc.record({

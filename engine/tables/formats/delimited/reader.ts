@@ -10,8 +10,9 @@ import { emptyTable, type Locate, mapColumns, type ReadChunk, type Reader, SAMPL
 import type { ColumnRequest, ReadSettings } from '../../table.js';
 import { countBreaks, lineFinder, textBlocks } from '../../text.js';
 import { inOrder, textSharing } from '../../threads.js';
+import type { Plan } from './columns.js';
 import { findLayout } from './layout.js';
-import { parseBlock, type Plan } from './parse-block.js';
+import { parseBlock } from './parse-block.js';
 import { filledTest, findRecords, recordsEnd, startOf } from './records.js';
 
 const BROKEN_REMEDY =

@@ -64,8 +64,8 @@ export const recordAt = (text: string, ends: number[], record: number): string =
 /** The line on which each record starts, from 0, and then that of whatever follows them. */
 export function recordLines({ ends, spanning }: Records): Int32Array {
   const lines = new Int32Array(ends.length + 1);
-  for (let record = 0; record < ends.length; record++)
-    lines[record + 1] = lines[record] + 1 + (spanning.get(record) ?? 0);
+  spanning.forEach((breaks, record) => (lines[record + 1] = breaks));
+  for (let record = 0; record < ends.length; record++) lines[record + 1] += lines[record] + 1;
   return lines;
 }
 
@@ -122,24 +122,29 @@ export function splitRecord(record: string, delimiter: string): string[] {
   return cells;
 }
 
-/** Each record's cells, parsed in one go; an empty line has none. Undefined if some record has another width. */
-export function parseEvenRecords(text: string, ends: number[], delimiter: string, width: number) {
-  if (width === 1) return undefined;
-  const rows: string[][] = [];
-  // Every row takes a character a column, which bounds the memory that a block of short lines can claim.
-  const most = text.length / width;
-  parse(text, delimiter, width, (cells) => rows.push(cells) <= most);
+/** Hands on the cells of each record but empty lines, parsed in one go. It stops, false, if one has another width. */
+export function parseEvenRecords(
+  text: string,
+  ends: number[],
+  delimiter: string,
+  width: number,
+  take: (cells: string[], record: number) => void,
+): boolean {
+  if (width === 1) return false;
   const quoted = text.includes('"');
-  const records: (string[] | undefined)[] = [];
-  let row = 0;
-  for (let record = 0; record < ends.length; record++) {
-    const cells = ends[record] === startOf(ends, record) ? undefined : rows[row++];
-    records.push(cells);
-    if (!cells) continue;
+  const nextFilled = (from: number) => {
+    while (from < ends.length && ends[from] === startOf(ends, from)) from++;
+    return from;
+  };
+  let [record, isEven] = [nextFilled(0), true];
+  parse(text, delimiter, width, (cells) => {
     const last = cells[width - 1];
-    if (cells.length !== width) return undefined;
-    const doubtful = last.includes(delimiter) || (quoted && last === '');
-    if (doubtful && splitRecord(recordAt(text, ends, record), delimiter).length !== width) return undefined;
-  }
-  return row === rows.length ? records : undefined;
+    isEven = record < ends.length && cells.length === width;
+    if (isEven && (last.includes(delimiter) || (quoted && last === '')))
+      isEven = splitRecord(recordAt(text, ends, record), delimiter).length === width;
+    if (isEven) take(cells, record);
+    record = nextFilled(record + 1);
+    return isEven;
+  });
+  return isEven && record === ends.length;
 }
