@@ -32,12 +32,12 @@ const MOST_STEPS = { independence: 25, exchangeable: 300 };
 const TOLERANCE = 1e-9;
 
 /** Null where the matrix is singular: a term repeats the others, or no information about it is left. */
-function invert(values: Float64Array, size: number): Matrix | null {
+function factorise(values: Float64Array, size: number): CholeskyDecomposition | null {
   const matrix = Matrix.from1DArray(size, size, values);
   const cholesky = new CholeskyDecomposition(matrix.add(matrix.transpose()).div(2));
   const pivots = cholesky.lowerTriangularMatrix.diag();
   const isRegular = pivots.every((pivot, i) => pivot ** 2 > 1e-10 * matrix.get(i, i));
-  return isRegular && cholesky.isPositiveDefinite() ? cholesky.solve(Matrix.eye(size)) : null;
+  return isRegular && cholesky.isPositiveDefinite() ? cholesky : null;
 }
 
 class Equations {
@@ -104,7 +104,7 @@ class Equations {
   }
 
   /** The inverse of an exchangeable matrix is proportional to I − c·11ᵀ, so no item needs a matrix of its own. */
-  linearise(): { score: Float64Array; bread: Matrix | null } {
+  linearise(): { score: Float64Array; information: CholeskyDecomposition | null } {
     const { rows, correct, byItem } = this.tallies;
     const information = new Float64Array(this.size ** 2);
     const [score, own, shared] = [0, 1, 2].map(() => new SparseSum(this.size));
@@ -121,11 +121,12 @@ class Equations {
       }
       shared.flushInto(information, -c);
     }
-    return { score: score.values, bread: invert(information, this.size) };
+    return { score: score.values, information: factorise(information, this.size) };
   }
 
-  sandwich(bread: Matrix): Covariance {
+  sandwich(information: CholeskyDecomposition): Covariance {
     const { size } = this;
+    const bread = information.solve(Matrix.eye(size));
     const meat = clusteredCovariance(this.tallies, size, (k, sum) => this.#addRow(k, this.#residual[k], sum));
     const wrap = (values: Float64Array) => bread.mmul(Matrix.from1DArray(size, size, values)).mmul(bread);
     return { size, estimates: meat.estimates.map((values) => Float64Array.from(wrap(values).to1DArray())) };
@@ -145,12 +146,12 @@ export function fitGee(
     equations.moveTo(coefficients);
     if (correlation === 'exchangeable') equations.estimateCorrelation();
     if (!(equations.correlation < 1)) return null;
-    const { score, bread } = equations.linearise();
-    if (!bread) return null;
-    const step = bread.mmul(Matrix.columnVector(score)).to1DArray();
+    const { score, information } = equations.linearise();
+    if (!information) return null;
+    const step = information.solve(Matrix.columnVector(score)).to1DArray();
     if (step.every((change) => Math.abs(change) < TOLERANCE)) {
       const { fitted } = equations;
-      return { coefficients, fitted, correlation: equations.correlation, covariance: equations.sandwich(bread) };
+      return { coefficients, fitted, correlation: equations.correlation, covariance: equations.sandwich(information) };
     }
     step.forEach((change, i) => (coefficients[i] += change));
   }
