@@ -7,7 +7,7 @@ import { gapReach } from '../stats/gap.js';
 import type { Grouping } from '../stats/summary.js';
 import type { Outcomes } from './apply/apply.js';
 import { type Fitted, type Rule, usesGroup } from './apply/calibration.js';
-import { lastValuesByCode, matchedGap, movedAlphas, movedRules, type Recount, sampleRows } from './luck.js';
+import { matchedGap, movedAlphas, movedRules, type Recount, sampleRows } from './luck.js';
 import { measure, type Measurement } from './measure.js';
 import type { Method, Settings, Training } from './method.js';
 import { joinParts, type Rows, rowsAt } from './rows.js';
@@ -184,7 +184,6 @@ export abstract class Experiment<
     if (fits.length === 0) return new Map();
     const { sample, rows } = this.sample();
     const batchOf = ({ training }: Fit<Name, Learns>) => ({ ...this.batch(training), ...rows });
-    const byKey = lastValuesByCode();
     const plans = fits.map((fit) => {
       const { name, alpha, fitted, training } = fit;
       const { basis } = this.methods[name];
@@ -193,7 +192,7 @@ export abstract class Experiment<
         const alphas = [alpha, ...movedAlphas(alpha, training.calibration.index.length, reach)];
         return { reach, rules: alphas.map((moved) => this.ruleOf({ ...fit, alpha: moved }, batchOf(fit))) };
       }
-      const { rules, pools } = movedRules({ ...fitted, basis }, training.calibration, alpha, reach, byKey);
+      const { rules, pools } = movedRules({ ...fitted, basis }, training.calibration, alpha, reach);
       return { reach, pools, rules: [{ ...fitted, basis }, ...rules.flat()] };
     });
     const counts = this.apply(

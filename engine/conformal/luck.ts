@@ -2,14 +2,15 @@
 // both ends of its own interval, which order statistics give with ties or without, and the rows are counted again
 // (Woodruff 1952, JASA 47).
 import type { Estimate } from '../core/estimate.js';
-import { pairCodes, pick, tally, valuesByCode } from '../stats/arrays.js';
+import { tally } from '../stats/arrays.js';
 import { type GapSettings, type GroupGap, type Luck, meanGap, pooledVariance } from '../stats/gap.js';
-import { kthSmallest, valueAtWeight } from '../stats/quantile.js';
+import { valueAtWeight } from '../stats/quantile.js';
 import { streamKey, uniformAt } from '../stats/random.js';
 import type { Grouping, Summary } from '../stats/summary.js';
 import { type Fitted, usesGroup } from './apply/calibration.js';
-import { type LabelledRows, raisedScores, type ScoredRows } from './rows.js';
-import { conformalRank, rowsBehind } from './threshold.js';
+import { cellPools, clusterPools, penalisedPool, poolsBy } from './pools.js';
+import type { LabelledRows, ScoredRows } from './rows.js';
+import { conformalRank, type Pool, rowsBehind } from './threshold.js';
 
 /** Thresholds of classes err independently, so they are moved in so many separate batches. */
 const BATCHES = 6;
@@ -55,17 +56,12 @@ export function sampleRows(
   return { places: Int32Array.from(places), weights: Float64Array.from(weights) };
 }
 
-/** The calibration rows that set one threshold. */
-interface Pool {
-  scores: Float64Array;
-  weights?: Float64Array;
-}
-
 /** The weight of the scores under a threshold, of those at most that, and of all. */
-function weightAround(threshold: number, { scores, weights }: Pool): Float64Array {
+function weightAround(threshold: number, { scores, weights, order }: Pool): Iterable<number> {
+  if (!weights) return [...order.countUpTo(threshold), scores.length];
   const around = new Float64Array(3);
   for (let i = 0, below = 0, atMost = 0, total = 0; i < scores.length; i++) {
-    const weight = weights ? weights[i] : 1;
+    const weight = weights[i];
     around[0] = below += weight * +(scores[i] < threshold);
     around[1] = atMost += weight * +(scores[i] <= threshold);
     around[2] = total += weight;
@@ -77,11 +73,12 @@ function weightAround(threshold: number, { scores, weights }: Pool): Float64Arra
  * The ends of a threshold's interval. Where groups are compared, a group that has few rows must not seem sure of its
  * threshold: the interval then goes on past the largest score, and comes down from a threshold that is infinite.
  */
-function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, reach: number, byGroup: boolean) {
-  const [below, atMost, total] = weightAround(threshold, { scores, weights });
-  const n = rowsBehind({ scores, weights }, threshold);
+function endsOf(threshold: number, pool: Pool, alpha: number, reach: number, byGroup: boolean) {
+  const { scores, weights, order } = pool;
+  const [below, atMost, total] = weightAround(threshold, pool);
+  const n = rowsBehind(pool, threshold);
   const scoreAt = (rank: number) =>
-    weights ? valueAtWeight(scores, weights, (total * (rank - 0.5)) / n) : kthSmallest(scores, rank);
+    weights ? valueAtWeight(scores, weights, (total * (rank - 0.5)) / n) : order.kthSmallest(rank);
   if (!Number.isFinite(threshold)) {
     if (!byGroup || threshold < 0 || (!weights && conformalRank(n, alpha) <= n)) return [threshold, threshold];
     const rank = Math.floor(n * (1 - alpha) - reach * Math.sqrt(n * alpha * (1 - alpha)));
@@ -102,59 +99,34 @@ function endsOf(threshold: number, { scores, weights }: Pool, alpha: number, rea
 /** The pool of all the calibration rows. */
 const SHARED = 0;
 
-/** A rule's thresholds as one list, with the place in it of each calibration row. */
+/** A rule's thresholds as one list, and the pools of those that are not shared. */
 function flatten(fitted: Fitted, rows: LabelledRows) {
-  const { byCell, byLabel, byGroup } = fitted;
+  const { byCell, byLabel, byGroup, clusters } = fitted;
   if (byCell) {
     const { length } = byCell[0];
     const put = (all: number[]) => ({ byCell: byCell.map((_, g) => all.slice(g * length, (g + 1) * length)) });
-    return { thresholds: byCell.flat(), keys: pairCodes(rows.groups, rows.labels, length), put };
+    return { thresholds: byCell.flat(), own: cellPools(rows, byCell.length, length), put };
   }
-  if (byLabel) return { thresholds: byLabel, keys: rows.labels, put: (all: number[]) => ({ byLabel: all }) };
-  if (byGroup) return { thresholds: byGroup, keys: rows.groups, put: (all: number[]) => ({ byGroup: all }) };
-  return { thresholds: [fitted.threshold], put: ([threshold]: number[]) => ({ threshold }) };
-}
-
-/** `valuesByCode` that keeps its last answer, since one method after another has a threshold for each group. */
-export function lastValuesByCode(): typeof valuesByCode {
-  let last: { values: Float64Array; codes: ArrayLike<number>; runs: Float64Array[] } | undefined;
-  return (values, codes, levels) => {
-    if (last?.values !== values || last.codes !== codes)
-      last = { values, codes, runs: valuesByCode(values, codes, levels) };
-    return last.runs;
-  };
+  const [by, thresholds] = [byLabel ? 'labels' : 'groups', byLabel ?? byGroup] as const;
+  if (!thresholds) return { thresholds: [fitted.threshold], put: ([threshold]: number[]) => ({ threshold }) };
+  const own = clusters ? clusterPools(rows, by, clusters) : poolsBy(rows, by, thresholds.length);
+  return { thresholds, own, put: (all: number[]) => (byLabel ? { byLabel: all } : { byGroup: all }) };
 }
 
 /** The rules to count again, in pairs. */
-export function movedRules(
-  fitted: Fitted,
-  calibration: ScoredRows,
-  alpha: number,
-  reach: number,
-  byKey = valuesByCode,
-) {
+export function movedRules(fitted: Fitted, calibration: ScoredRows, alpha: number, reach: number) {
   const rows = calibration as LabelledRows;
-  const { thresholds, keys, put } = flatten(fitted, rows);
-  const { rankPenalty, clusters } = fitted;
+  const { thresholds, own, put } = flatten(fitted, rows);
+  const { rankPenalty = 0, clusters } = fitted;
   const byGroup = usesGroup(fitted);
-  const scores = rankPenalty ? raisedScores(rows, rankPenalty) : rows.scores;
-  const isShared = (own: number) => !keys || (own === fitted.threshold && Number.isFinite(own));
-  const poolOf = Int32Array.from(thresholds, (own, key) => 1 + (clusters?.[key] ?? (isShared(own) ? -1 : key)));
-  const isPooled = poolOf.some((pool) => pool !== SHARED);
-  const ofClusters = isPooled && clusters && pick(poolOf, keys!);
-  const [ownScores, ownWeights] = [scores, rows.weights].map((all) => {
-    if (!all || !isPooled) return undefined;
-    return ofClusters
-      ? valuesByCode(all, ofClusters, thresholds.length + 1)
-      : [all, ...byKey(all, keys!, thresholds.length)];
-  });
+  const isShared = (limit: number) => !own || (limit === fitted.threshold && Number.isFinite(limit));
+  const poolOf = Int32Array.from(thresholds, (limit, key) => 1 + (clusters?.[key] ?? (isShared(limit) ? -1 : key)));
   const moves = new Map<number, { ends: number[]; turn: number }>();
-  poolOf.forEach((pool, key) => {
-    if (moves.has(pool)) return;
-    const own =
-      pool === SHARED ? { scores, weights: rows.weights } : { scores: ownScores![pool], weights: ownWeights?.[pool] };
+  poolOf.forEach((number, key) => {
+    if (moves.has(number)) return;
+    const pool = number === SHARED ? penalisedPool(rows, rankPenalty) : own![number - 1];
     // Groups' rows are apart, so all groups can move at once. A group's classes move with it, which is cautious.
-    moves.set(pool, { ends: endsOf(thresholds[key], own, alpha, reach, byGroup), turn: byGroup ? 0 : moves.size });
+    moves.set(number, { ends: endsOf(thresholds[key], pool, alpha, reach, byGroup), turn: byGroup ? 0 : moves.size });
   });
   const batches = byGroup ? 1 : Math.min(BATCHES, moves.size);
   // Classes that share a batch move in opposite directions, so that their effects add up as independent errors do.

@@ -1,3 +1,4 @@
+import { forEachRun } from './apply/blocks.js';
 import type { Scorer } from './apply/scorer.js';
 import { hinge } from './apply/scores.js';
 import { type Codes, pick, range, sum } from '../stats/arrays.js';
@@ -27,12 +28,14 @@ export function scoreLabels(index: Int32Array, labels: Codes, scorer: Scorer, wi
   const scores = new Float64Array(index.length);
   const ranks = withRanks || scorer.walksToScore ? new Uint16Array(index.length) : undefined;
   const scored: Pick<LabelledRows, 'scores' | 'ranks'> = { scores, ranks };
-  for (let i = 0; !ranks && i < index.length; i++) scores[i] = hinge(scorer.probabilityOf(index[i], labels[i]));
-  for (let i = 0; ranks && i < index.length; i++) {
-    scorer.seek(index[i], labels[i]);
-    scores[i] = scorer.score;
-    ranks[i] = scorer.rank;
-  }
+  forEachRun(scorer, index, (from, to) => {
+    for (let i = from; !ranks && i < to; i++) scores[i] = hinge(scorer.probabilityOf(index[i], labels[i]));
+    for (let i = from; ranks && i < to; i++) {
+      scorer.seek(index[i], labels[i]);
+      scores[i] = scorer.score;
+      ranks[i] = scorer.rank;
+    }
+  });
   return scored;
 }
 

@@ -1,6 +1,6 @@
 // The split conformal threshold (Vovk, Gammerman and Shafer 2005), which every method shares.
-import { sum, valuesByCode } from '../stats/arrays.js';
-import { kthSmallest, valueAtWeight } from '../stats/quantile.js';
+import { sum } from '../stats/arrays.js';
+import { OrderStatistics, valueAtWeight } from '../stats/quantile.js';
 import { effectiveCount, summarise } from '../stats/summary.js';
 
 /** ⌈(n + 1)(1 − α)⌉. The slack keeps rounding from moving it: n = 9 at α = 0.7 is 3, not 4. */
@@ -23,25 +23,29 @@ export function heaviest(weights: Float64Array): number {
 export const conformalWeight = (weights: Float64Array, alpha: number): number =>
   (1 - alpha) * (sum(weights) + heaviest(weights)) * (1 - 1e-12);
 
-/** Keeping every score at most this covers 1 − α of new rows. +∞ when the scores are too few. */
-export function threshold(scores: Float64Array, alpha: number, weights?: Float64Array): number {
-  if (weights && alpha < 1) return valueAtWeight(scores, weights, conformalWeight(weights, alpha));
-  const rank = conformalRank(scores.length, alpha);
-  if (rank > scores.length) return Infinity;
-  return rank <= 0 ? -Infinity : kthSmallest(scores, rank);
+/** The calibration rows that set one threshold. */
+export class Pool {
+  readonly order: OrderStatistics;
+
+  constructor(
+    readonly scores: Float64Array,
+    readonly weights?: Float64Array,
+  ) {
+    this.order = new OrderStatistics(scores);
+  }
+
+  /** Keeping every score at most this covers 1 − α of new rows. +∞ when the scores are too few. */
+  threshold(alpha: number): number {
+    const { scores, weights } = this;
+    if (weights && alpha < 1) return valueAtWeight(scores, weights, conformalWeight(weights, alpha));
+    const rank = conformalRank(scores.length, alpha);
+    if (rank > scores.length) return Infinity;
+    return rank <= 0 ? -Infinity : this.order.kthSmallest(rank);
+  }
 }
 
-/** One threshold for each key from 0 to `keyCount` − 1, from the scores that have that key. */
-export function thresholdsByKey(
-  scores: Float64Array,
-  keys: ArrayLike<number>,
-  keyCount: number,
-  alpha: number,
-  weights?: Float64Array,
-): number[] {
-  const weightsByKey = weights && valuesByCode(weights, keys, keyCount);
-  return valuesByCode(scores, keys, keyCount).map((own, key) => threshold(own, alpha, weightsByKey?.[key]));
-}
+export const threshold = (scores: Float64Array, alpha: number, weights?: Float64Array): number =>
+  new Pool(scores, weights).threshold(alpha);
 
 /** How many rows of equal weight would set this threshold as surely. Heavy rows near or past it leave few. */
 export function rowsBehind(

@@ -56,8 +56,11 @@ export function placeOfLargest(values: ArrayLike<number>, start = 0, length = va
   return top;
 }
 
-export function concatenated(pieces: ArrayLike<number>[]): Int32Array {
-  const all = new Int32Array(sum(pieces.map(({ length }) => length)));
+export function concatenated<Values extends Numbers>(
+  pieces: ArrayLike<number>[],
+  Kind: new (length: number) => Values,
+): Values {
+  const all = new Kind(sum(pieces.map(({ length }) => length)));
   let start = 0;
   for (const piece of pieces) all.set(piece, (start += piece.length) - piece.length);
   return all;

@@ -8,6 +8,7 @@ export function selectSmallest(values: Float64Array, k: number): number {
 
 const MOST_PILOT = 4000;
 const FEW = 1500;
+const KEPT_BRACKETS = 4;
 
 /**
  * Counts the values under `low` and those tied with each bound, and copies those strictly between them, as many as
@@ -28,28 +29,76 @@ function bracket(values: Float64Array, low: number, high: number, inside: Float6
   return counts;
 }
 
-/** The same, leaving `values` as they are. Of many, it copies only those that a pilot sample puts near the answer. */
-export function kthSmallest(values: Float64Array, k: number): number {
-  const { length } = values;
-  if (length > FEW) {
-    const size = Math.min(MOST_PILOT, Math.round(length ** (2 / 3) / 2));
-    const pilot = new Float64Array(size);
-    for (let i = 0; i < size; i++) pilot[i] = values[Math.floor((i * length) / size)];
-    const share = k / length;
-    const reach = 3 * Math.sqrt(size * share * (1 - share)) + 2;
-    const [from, to] = [Math.floor(share * size - reach), Math.ceil(share * size + reach)];
-    const low = from < 1 ? -Infinity : selectSmallest(pilot, from);
-    const high = to > size ? Infinity : selectSmallest(pilot, to);
-    const inside = new Float64Array(Math.ceil((4 * reach * length) / size));
-    const [below, atLow, between, atHigh] = bracket(values, low, high, inside);
-    const rank = k - below - atLow;
-    if (k > below && rank <= 0) return low;
-    if (rank > between && rank <= between + atHigh) return high;
-    if (rank > 0 && rank <= between && between <= inside.length)
-      return selectSmallest(inside.subarray(0, between), rank);
-  }
-  return selectSmallest(values.slice(), k);
+/** The values between two bounds, with how many lie under the lower one and how many tie with each. */
+interface Bracket {
+  low: number;
+  high: number;
+  below: number;
+  atLow: number;
+  inside: Float64Array;
+  atHigh: number;
 }
+
+/** Of many values, those that a pilot sample puts near the k-th smallest. Undefined if they are far more than it said. */
+function bracketAround(values: Float64Array, k: number): Bracket | undefined {
+  const { length } = values;
+  const size = Math.min(MOST_PILOT, Math.round(length ** (2 / 3) / 2));
+  const pilot = new Float64Array(size);
+  for (let i = 0; i < size; i++) pilot[i] = values[Math.floor((i * length) / size)];
+  const share = k / length;
+  const reach = 3 * Math.sqrt(size * share * (1 - share)) + 2;
+  const [from, to] = [Math.floor(share * size - reach), Math.ceil(share * size + reach)];
+  const low = from < 1 ? -Infinity : selectSmallest(pilot, from);
+  const high = to > size ? Infinity : selectSmallest(pilot, to);
+  const room = new Float64Array(Math.ceil((4 * reach * length) / size));
+  const [below, atLow, between, atHigh] = bracket(values, low, high, room);
+  return between > room.length ? undefined : { low, high, below, atLow, inside: room.subarray(0, between), atHigh };
+}
+
+function selectWithin({ low, high, below, atLow, inside, atHigh }: Bracket, k: number): number | undefined {
+  const rank = k - below - atLow;
+  if (k <= below || rank > inside.length + atHigh) return undefined;
+  return rank <= 0 ? low : rank > inside.length ? high : selectSmallest(inside, rank);
+}
+
+/** How many values are under `limit`, and how many at most that. */
+function countUpTo(limit: number, values: Float64Array): Int32Array {
+  const counts = new Int32Array(2);
+  for (let i = 0, under = 0, atMost = 0; i < values.length; i++) {
+    counts[0] = under += +(values[i] < limit);
+    counts[1] = atMost += +(values[i] <= limit);
+  }
+  return counts;
+}
+
+/** Order statistics of values that are left as they are. A question near an earlier one needs no pass over them all. */
+export class OrderStatistics {
+  private readonly brackets: Bracket[] = [];
+
+  constructor(private readonly values: Float64Array) {}
+
+  /** Counting from 1. */
+  kthSmallest(k: number): number {
+    const { values, brackets } = this;
+    for (const known of brackets) {
+      const value = selectWithin(known, k);
+      if (value !== undefined) return value;
+    }
+    const found = values.length > FEW ? bracketAround(values, k) : undefined;
+    if (found && brackets.unshift(found) > KEPT_BRACKETS) brackets.pop();
+    return (found && selectWithin(found, k)) ?? selectSmallest(values.slice(), k);
+  }
+
+  /** How many values are under `limit`, and how many at most that. */
+  countUpTo(limit: number): [number, number] {
+    const known = this.brackets.find(({ low, high }) => low < limit && limit < high);
+    const [under, atMost] = countUpTo(limit, known?.inside ?? this.values);
+    const before = known ? known.below + known.atLow : 0;
+    return [before + under, before + atMost];
+  }
+}
+
+export const kthSmallest = (values: Float64Array, k: number): number => new OrderStatistics(values).kthSmallest(k);
 
 /** The weight of the values that are at most `limit`. */
 function weightUpTo(limit: number, values: Float64Array, weights: Float64Array): number {

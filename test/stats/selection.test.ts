@@ -1,7 +1,7 @@
 // The quick ways to an order statistic, a floor and a mean, against the slow and plain ones.
 import { describe, expect, test } from 'vitest';
 import { binomialQuantiles, DRAWS, rateFloor } from '../../engine/stats/floor.js';
-import { kthSmallest, valueAtWeight } from '../../engine/stats/quantile.js';
+import { kthSmallest, OrderStatistics, valueAtWeight } from '../../engine/stats/quantile.js';
 import { seededRandom, streamKey, uniformAt } from '../../engine/stats/random.js';
 import { summariseByGroup } from '../../engine/stats/summary.js';
 
@@ -20,6 +20,16 @@ describe.each([1, 2, 3, 4, 5, 6])('seed %i', (seed) => {
       const values = Float64Array.from({ length: 8000 + 8 * below(3) }, draw);
       const sorted = values.toSorted();
       for (const k of [1, 1 + below(8000), 7200, values.length]) expect(kthSmallest(values, k)).toBe(sorted[k - 1]);
+
+      // What is kept of earlier questions must not change a later answer, near them or far.
+      const order = new OrderStatistics(values);
+      for (let asked = 0; asked < 40; asked++) {
+        const k = asked % 4 ? 7000 + below(400) : 1 + below(8000);
+        expect(order.kthSmallest(k)).toBe(sorted[k - 1]);
+        const limit = sorted[Math.max(0, k - below(300))] + (asked % 2) * 1e-9;
+        const under = sorted.filter((value) => value < limit).length;
+        expect(order.countUpTo(limit)).toEqual([under, sorted.filter((value) => value <= limit).length]);
+      }
     }
   });
 

@@ -9,7 +9,8 @@ import { guardOf } from '../../conformal/methods/guarded.js';
 import { METHODS } from '../../conformal/methods/index.js';
 import { NEIGHBOUR_ROWS } from '../../conformal/methods/localized.js';
 import { tally } from '../../stats/arrays.js';
-import { rowsNeeded, thresholdsByKey } from '../../conformal/threshold.js';
+import { poolsBy } from '../../conformal/pools.js';
+import { rowsNeeded } from '../../conformal/threshold.js';
 import { describeGap } from '../../report/format.js';
 import type { Prepared } from '../shared/prepare-sets.js';
 import { infiniteThresholds, ties } from '../shared/threshold-findings.js';
@@ -53,12 +54,10 @@ function unguarded(
   { predictions: { classes }, options }: Prepared,
 ): Finding | undefined {
   if (!METHODS[name].guardsClasses) return;
-  const { scores, labels, weights } = training.calibration;
+  const { calibration } = training;
   const miss = 1 - guardOf(options);
-  const rows = tally(labels, classes.length);
-  const names = weights
-    ? namesWhere(classes, thresholdsByKey(scores, labels, classes.length, miss, weights), (own) => own === Infinity)
-    : namesWhere(classes, rows, (own) => own < rowsNeeded(miss));
+  const own = poolsBy(calibration, 'labels', classes.length).map((pool) => pool.threshold(miss));
+  const names = namesWhere(classes, own, (limit) => limit === Infinity);
   const text = `${name}: ${listOf(names, 10)} ${names.length > 1 ? 'are' : 'is'} unguarded, and ${names.length > 1 ? 'keep' : 'keeps'} the marginal threshold. A class needs at least ${plural(rowsNeeded(miss), 'calibration row')}: collect more.`;
   return names.length > 0 ? warning('unguarded-class', text) : undefined;
 }

@@ -42,6 +42,15 @@ export function reachOfRules(classes: number, rules: Rule[]): Reach {
   return reach;
 }
 
+/** For a pass that ranks nothing: the positions in `index`, a block's worth at a time. */
+export function forEachRun(scorer: Scorer, index: Int32Array, visit: (from: number, to: number) => void): void {
+  for (let from = 0; from < index.length; from += BLOCK_ROWS) {
+    const to = Math.min(from + BLOCK_ROWS, index.length);
+    scorer.fetch(index, from, to);
+    visit(from, to);
+  }
+}
+
 export function forEachBlock(scorer: Scorer, index: Int32Array, reach: Reach, visit: (block: Block) => void): void {
   const cells = Math.min(BLOCK_CELLS + scorer.classes, index.length * scorer.classes);
   const block: Block = {
@@ -60,6 +69,7 @@ export function forEachBlock(scorer: Scorer, index: Int32Array, reach: Reach, vi
 function rankBlock(scorer: Scorer, index: Int32Array, reach: Reach, block: Block): void {
   const { first, starts, scores, labels } = block;
   const most = Math.min(BLOCK_ROWS, index.length - first);
+  scorer.fetch(index, first, first + most);
   let count = 0;
   let cell = 0;
   while (count < most && cell <= BLOCK_CELLS) {

@@ -64,6 +64,15 @@ export class Scorer {
     return typeof this.draws === 'number' ? bitsAt(this.key, this.draws + row) : this.draws[row];
   }
 
+  /** Reads the ends of some rows, so that the processor fetches them together and does not wait for each in turn. */
+  fetch(index: Int32Array, from: number, to: number): void {
+    const { values, columns } = this.probabilities;
+    let total = 0;
+    for (let i = from; i < to; i++) total += values[index[i] * columns] + values[(index[i] + 1) * columns - 1];
+    // A read whose value went nowhere would be compiled away.
+    this.score = total;
+  }
+
   open(row: number): void {
     this.point(row);
     this.ranking.open(this.values, this.offset);

@@ -27,6 +27,8 @@ export class IntervalExperiment extends Experiment<
 > {
   readonly methods = INTERVAL_METHODS;
 
+  private readonly trainings = new Map<string, IntervalTraining>();
+
   constructor(
     override readonly data: Regression,
     settings: SplitSettings,
@@ -40,6 +42,12 @@ export class IntervalExperiment extends Experiment<
   }
 
   training(name: IntervalMethodName): IntervalTraining {
+    const { basis, needsTuning = false } = INTERVAL_METHODS[name];
+    const key = `${basis === 'quantiles'} ${needsTuning}`;
+    return this.trainings.get(key) ?? this.trainings.set(key, this.scoreRows(name)).get(key)!;
+  }
+
+  private scoreRows(name: IntervalMethodName): IntervalTraining {
     const { truth, heldOutOf, groupCount } = this.data;
     const { needsTuning } = INTERVAL_METHODS[name];
     const bounds = boundsFor(INTERVAL_METHODS[name], this.data);

@@ -1,5 +1,5 @@
 // Class-conditional conformal prediction (Vovk 2012): each candidate label has its own threshold.
-import { thresholdsByKey } from '../threshold.js';
+import { poolsBy } from '../pools.js';
 import type { SetMethod } from '../method.js';
 
 export const classConditional: SetMethod = {
@@ -8,6 +8,6 @@ export const classConditional: SetMethod = {
   covers: 'class',
   fit: ({ calibration, scorer }, { alpha }) => ({
     threshold: Infinity,
-    byLabel: thresholdsByKey(calibration.scores, calibration.labels, scorer.classes, alpha, calibration.weights),
+    byLabel: poolsBy(calibration, 'labels', scorer.classes).map((pool) => pool.threshold(alpha)),
   }),
 };

@@ -1,10 +1,10 @@
 // Clustered conformal prediction (Ding, Angelopoulos, Bates, Jordan and Tibshirani 2023, arXiv 2306.09335), over
 // labels as they propose it, and over groups as in "Beyond Procedure" (arXiv 2602.16794).
-import { pick, valuesByCode } from '../../stats/arrays.js';
+import { valuesByCode } from '../../stats/arrays.js';
 import { weightedKMeans } from '../../stats/kmeans.js';
 import { quantiles } from '../../stats/quantile.js';
 import { seededRandom } from '../../stats/random.js';
-import { threshold, thresholdsByKey } from '../threshold.js';
+import { clusterPools, wholePool } from '../pools.js';
 import type { SetMethod, SetSettings, SetTraining } from '../method.js';
 
 export const NULL_CLUSTER = -1;
@@ -19,7 +19,7 @@ export function prepareClustering(training: SetTraining, by: 'labels' | 'groups'
     .filter(({ scores }) => scores.length >= ROWS_TO_CLUSTER);
   const points = described.map(({ scores }) => quantiles(scores, [0.5, 0.6, 0.7, 0.8, 0.9, 1 - alpha]));
   const weights = described.map(({ scores }) => Math.sqrt(scores.length));
-  const overall = threshold(calibration.scores, alpha, calibration.weights);
+  const overall = wholePool(calibration).threshold(alpha);
 
   function at(k: number) {
     const clusters = new Array<number>(keyCount).fill(k === 1 ? 0 : NULL_CLUSTER);
@@ -28,15 +28,8 @@ export function prepareClustering(training: SetTraining, by: 'labels' | 'groups'
         clusters[described[i].key] = cluster;
       });
     }
-    const slots = Int32Array.from(clusters, (cluster) => cluster + 1);
-    const bySlot = thresholdsByKey(
-      calibration.scores,
-      pick(slots, calibration[by]),
-      Math.min(k, keyCount) + 1,
-      alpha,
-      calibration.weights,
-    );
-    const thresholds = clusters.map((cluster) => (cluster === NULL_CLUSTER ? overall : bySlot[cluster + 1]));
+    const own = clusterPools(calibration, by, clusters).map((pool) => pool.threshold(alpha));
+    const thresholds = clusters.map((cluster) => (cluster === NULL_CLUSTER ? overall : own[cluster]));
     return { threshold: overall, clusters, ...(by === 'labels' ? { byLabel: thresholds } : { byGroup: thresholds }) };
   }
   return { at, describedKeys: described.length };

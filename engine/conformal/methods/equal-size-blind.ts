@@ -1,16 +1,16 @@
 // Fairset's own construction: a penalty on rank evens out set sizes without ever seeing a new row's group.
 import { countSets } from '../apply/count.js';
-import { type LabelledRows, raisedScores, thin } from '../rows.js';
+import { type LabelledRows, thin } from '../rows.js';
 import type { Fitted } from '../apply/calibration.js';
 import { narrowest, sizeSpread } from '../sets/size-spread.js';
-import { threshold } from '../threshold.js';
+import { penalisedPool } from '../pools.js';
 import type { SetMethod } from '../method.js';
 
 const PENALTIES = [0, 0.0003, 0.001, 0.003, 0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.3, 1];
 const SIZE_ALLOWANCE = 0.05;
 
 const penalised = (rows: LabelledRows, rankPenalty: number, alpha: number): Fitted => ({
-  threshold: threshold(raisedScores(rows, rankPenalty), alpha, rows.weights),
+  threshold: penalisedPool(rows, rankPenalty).threshold(alpha),
   rankPenalty,
 });
 

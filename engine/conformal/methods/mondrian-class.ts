@@ -1,8 +1,7 @@
 // Mondrian conformal prediction (Vovk, Lindsay, Nouretdinov and Gammerman 2003) with a threshold for each group and
 // class: the sets' form of equalised odds.
-import { pairCodes } from '../../stats/arrays.js';
 import type { SetMethod } from '../method.js';
-import { thresholdsByKey } from '../threshold.js';
+import { cellPools } from '../pools.js';
 
 export const mondrianClass: SetMethod = {
   guarantee: (coverage) =>
@@ -10,8 +9,7 @@ export const mondrianClass: SetMethod = {
   covers: 'cell',
   needsGroup: true,
   fit({ calibration, groupCount, scorer: { classes } }, { alpha }) {
-    const { scores, groups, labels, weights } = calibration;
-    const all = thresholdsByKey(scores, pairCodes(groups, labels, classes), groupCount * classes, alpha, weights);
+    const all = cellPools(calibration, groupCount, classes).map((pool) => pool.threshold(alpha));
     const byCell = Array.from({ length: groupCount }, (_, group) => all.slice(group * classes, (group + 1) * classes));
     return { threshold: Infinity, byCell };
   },

@@ -1,5 +1,5 @@
 // Mondrian conformal prediction (Vovk, Lindsay, Nouretdinov and Gammerman 2003): one threshold a group.
-import { thresholdsByKey } from '../threshold.js';
+import { poolsBy } from '../pools.js';
 import type { Method } from '../method.js';
 
 export const mondrian: Method = {
@@ -10,6 +10,6 @@ export const mondrian: Method = {
   fit: ({ calibration, groupCount }, { alpha }) => ({
     // A group with no calibration rows keeps its guarantee only through full sets.
     threshold: Infinity,
-    byGroup: thresholdsByKey(calibration.scores, calibration.groups, groupCount, alpha, calibration.weights),
+    byGroup: poolsBy(calibration, 'groups', groupCount).map((pool) => pool.threshold(alpha)),
   }),
 };

@@ -79,7 +79,7 @@ function curveOf(step: Float64Array, rows: number): Float64Array {
 
 export function sizeCurves({ scorer, tuning, groupCount }: SetTraining, alpha: number): SizeCurves {
   const kept = positionsByCode(tuning.groups, groupCount).map((own) => pick(own, spread(own.length, ROWS_PER_GROUP)));
-  const rows = rowsAt(tuning, concatenated(kept));
+  const rows = rowsAt(tuning, concatenated(kept, Int32Array));
 
   const [{ sizes }] = countSets(
     scorer,

@@ -1,4 +1,5 @@
 // What calibration rows give to the e-values of `backward` and `adaptive-level`.
+import { forEachRun } from '../apply/blocks.js';
 import { surprise } from '../apply/e-values.js';
 import type { Scorer } from '../apply/scorer.js';
 import type { LabelledRows } from '../rows.js';
@@ -10,7 +11,11 @@ export function trueSurprise({ index, labels }: LabelledRows, scorer: Scorer, i:
 
 function addSurprises(rows: LabelledRows, scorer: Scorer): number {
   let total = 0;
-  for (let i = 0; i < rows.index.length; i++) total += (rows.weights?.[i] ?? 1) * trueSurprise(rows, scorer, i);
+  forEachRun(scorer, rows.index, (from, to) => {
+    let sum = total;
+    for (let i = from; i < to; i++) sum += (rows.weights?.[i] ?? 1) * trueSurprise(rows, scorer, i);
+    total = sum;
+  });
   return total;
 }
 

@@ -81,13 +81,22 @@ export function subsample(
     tell(draw / length);
     const seed = settings.seed + 1 + draw;
     const splits = foldSplits(someOf(test.index, share, seed, data.units), FOLDS, seed, data.units);
-    const rows = concatenated(splits.map((split) => split.test));
+    const rows = concatenated(
+      splits.map((split) => split.test),
+      Int32Array,
+    );
     return models.map((model) => {
       const folds = splits.map((split) => model.redo({ ...model.settings, seed }, split));
       const counts = folds.map((fold) => fold.count([fold.fit(method)])[0]);
       const [covered, sizes] = [
-        concatenated(counts.map((one) => one.covered)),
-        concatenated(counts.map((one) => one.sizes)),
+        concatenated(
+          counts.map((one) => one.covered),
+          Int32Array,
+        ),
+        concatenated(
+          counts.map((one) => one.sizes),
+          Int32Array,
+        ),
       ];
       return setMeans({ covered, sizes }, data, rows);
     });

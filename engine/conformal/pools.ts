@@ -1,0 +1,52 @@
+// The same calibration rows are pooled in a few ways by many methods, and again for their luck, so each way is kept.
+import { concatenated, pairCodes, valuesByCode } from '../stats/arrays.js';
+import { type LabelledRows, raisedScores, type ScoredRows } from './rows.js';
+import { Pool } from './threshold.js';
+
+const kept = new WeakMap<ScoredRows, Map<string, Pool[]>>();
+
+function keep(rows: ScoredRows, way: string, make: () => Pool[]): Pool[] {
+  const known = kept.get(rows) ?? kept.set(rows, new Map()).get(rows)!;
+  return known.get(way) ?? known.set(way, make()).get(way)!;
+}
+
+function poolsByKey({ scores, weights }: ScoredRows, keys: ArrayLike<number>, count: number): Pool[] {
+  const weightsByKey = weights && valuesByCode(weights, keys, count);
+  return valuesByCode(scores, keys, count).map((own, key) => new Pool(own, weightsByKey?.[key]));
+}
+
+export const wholePool = (rows: ScoredRows): Pool =>
+  keep(rows, 'whole', () => [new Pool(rows.scores, rows.weights)])[0];
+
+/** All the rows, with a penalty for each step of rank. */
+export const penalisedPool = (rows: LabelledRows, rankPenalty: number): Pool =>
+  rankPenalty === 0 ? wholePool(rows) : new Pool(raisedScores(rows, rankPenalty), rows.weights);
+
+/** A pool for each of so many groups or labels. */
+export function poolsBy<Key extends 'groups' | 'labels'>(
+  rows: ScoredRows & Pick<LabelledRows, Key>,
+  by: Key,
+  count: number,
+): Pool[] {
+  return keep(rows, by, () => poolsByKey(rows, rows[by], count));
+}
+
+/** A pool for each group and label, by group and then by label. They may be too many to keep. */
+export const cellPools = (rows: LabelledRows, groups: number, classes: number): Pool[] =>
+  poolsByKey(rows, pairCodes(rows.groups, rows.labels, classes), groups * classes);
+
+/** The pool of each cluster, where `clusters` has that of each group or label. Those of the null cluster are in none. */
+export function clusterPools(rows: LabelledRows, by: 'groups' | 'labels', clusters: number[]): Pool[] {
+  const members = Array.from({ length: clusters.reduce((a, b) => Math.max(a, b), -1) + 1 }, (): Pool[] => []);
+  poolsBy(rows, by, clusters.length).forEach((pool, key) => members[clusters[key]]?.push(pool));
+  return members.map((own) => {
+    if (own.length === 1) return own[0];
+    if (own.length === clusters.length) return wholePool(rows);
+    const joined = (column: 'scores' | 'weights') =>
+      concatenated(
+        own.map((pool) => pool[column]!),
+        Float64Array,
+      );
+    return new Pool(joined('scores'), rows.weights && joined('weights'));
+  });
+}
