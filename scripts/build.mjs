@@ -44,11 +44,32 @@ const engine = {
   assetNames: '[name]',
 };
 
+/** Large libraries that few commands use. Within the one script, they would cost every start 5 ms. */
+const APART = {
+  'command-providers.cjs': ['@ai-sdk/anthropic', '@ai-sdk/google', '@ai-sdk/openai-compatible'],
+  'command-workbooks.cjs': ['@e965/xlsx'],
+};
+
+const librariesApart = {
+  name: 'libraries-apart',
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /^@/ }, ({ path }) => {
+      const file = Object.keys(APART).find((name) => APART[name].includes(path));
+      return file && { path: `./${file}`, external: true };
+    }),
+};
+
+function buildApart([file, libraries]) {
+  const contents = libraries.map((name) => `export * from '${name}';`).join('');
+  return build({ ...node, format: 'cjs', stdin: { contents, resolveDir: '.' }, outdir: undefined, outfile: `dist/${file}` });
+}
+
 /** One script, which is a function of `require` and `import.meta`, so that cli/launch.ts can cache its compiled code. */
 async function buildCommandLine() {
   const bundle = await build({
     ...engine,
     format: 'cjs',
+    plugins: [librariesApart],
     entryPoints: { command: 'cli/main.ts' },
     entryNames: '[name]-[hash]',
     supported: { 'dynamic-import': false },
@@ -68,6 +89,7 @@ async function buildCommandLine() {
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   buildCommandLine(),
+  ...Object.entries(APART).map(buildApart),
   // Split into chunks, so that each loads only the code it uses.
   build({
     ...engine,
