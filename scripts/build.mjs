@@ -61,7 +61,13 @@ const librariesApart = {
 
 function buildApart([file, libraries]) {
   const contents = libraries.map((name) => `export * from '${name}';`).join('');
-  return build({ ...node, format: 'cjs', stdin: { contents, resolveDir: '.' }, outdir: undefined, outfile: `dist/${file}` });
+  return build({
+    ...node,
+    format: 'cjs',
+    stdin: { contents, resolveDir: '.' },
+    outdir: undefined,
+    outfile: `dist/${file}`,
+  });
 }
 
 /** One script, which is a function of `require` and `import.meta`, so that cli/launch.ts can cache its compiled code. */

@@ -165,7 +165,12 @@ function whySizesDiffer([a, b]: number[], lead: Judged, byGroup: Judged, setting
   return `At equal coverage ${groupName(setting, a)} and ${groupName(setting, b)} differ much less, so between them the model is only miscalibrated: calibrate it by group.`;
 }
 
-function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, byGroup }: Options, setting: Setting) {
+function gapThatStays(
+  method: Judged,
+  { faults, reason }: Choice,
+  { methods, lead, aim, byGroup }: Options,
+  setting: Setting,
+) {
   if (aim.evens !== 'size') return undefined;
   const why = (pair: number[]) => byGroup && whySizesDiffer(pair, lead, byGroup(), setting);
   if (!isReal(method.sizeGap?.gap)) {
@@ -174,7 +179,10 @@ function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, 
   }
   const gapOf = ({ sizeGap }: Judged) => sizeGap?.gap.value ?? Infinity;
   const gap = describeGap(method.sizeGap!.gap, 'labels');
-  if (method.sizeGap!.gap.high < SLIGHT * meanSize(method)) return `They have a slight size gap, of ${gap}.`;
+  // Where the gap is why they were chosen, its size has just been given.
+  const isSaid = reason === 'narrower';
+  if (method.sizeGap!.gap.high < SLIGHT * meanSize(method))
+    return isSaid ? 'The gap that is left is slight.' : `They have a slight size gap, of ${gap}.`;
   const [closer] = methods
     .filter(
       (other) =>
@@ -190,7 +198,9 @@ function gapThatStays(method: Judged, { faults }: Choice, { methods, lead, aim, 
   return sentences(
     method === lead
       ? 'The size gap stays.'
-      : `${isReal(lead.sizeGap?.gap) ? 'The size gap becomes' : 'They open a size gap of'} ${gap}.`,
+      : isSaid
+        ? 'Some of the gap stays.'
+        : `${isReal(lead.sizeGap?.gap) ? 'The size gap becomes' : 'They open a size gap of'} ${gap}.`,
     closer
       ? `With ${closer.name} it would close, but ${price}.`
       : 'No method here that promises coverage surely closes it.',
