@@ -32,6 +32,8 @@ export interface Saved {
   roles: PredictionRoles;
   classes: string[];
   groups: string[];
+  /** Whether release 0.1.0 named those. */
+  ofFirstRelease?: boolean;
 }
 
 function checkClasses(table: Table, found: string[], saved: string[]): void {
@@ -45,15 +47,15 @@ function checkClasses(table: Table, found: string[], saved: string[]): void {
   throw new InputError('other-classes', `${table.name} does not have the audit's classes: it ${how}. ${remedy}`);
 }
 
-/** The levels are the `known` groups, in their order, and then any others. */
-export async function readNewGroups(table: Table, roles: PredictionRoles, known: string[]) {
+/** The levels are the saved groups, in their order, and then any others. */
+export async function readNewGroups(table: Table, { roles, groups: known, ofFirstRelease }: Omit<Saved, 'classes'>) {
   const { group = [] } = roles;
   const { groups, findings } = await groupBy(
     table,
     { group, bands: group.length > 0 ? roles.bands : undefined, banded: roles.banded },
     false,
   );
-  const names = groups.levels.map(speltAs(known));
+  const names = groups.levels.map(speltAs(known, ofFirstRelease ? 'known' : undefined));
   return { groups: renameLevels(groups, names, [...new Set([...known, ...names])]), findings };
 }
 
@@ -90,7 +92,7 @@ export async function readNewRows(inputs: Inputs, saved: Saved): Promise<NewRows
   const read = await readScores(inputs, table, scores, hints, classes);
   checkClasses(table, read.classes, classes);
 
-  const { groups, findings } = await readNewGroups(table, roles, saved.groups);
+  const { groups, findings } = await readNewGroups(table, saved);
   return {
     table,
     probabilities: read.probabilities,

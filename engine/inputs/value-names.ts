@@ -24,15 +24,18 @@ function valueKey(name: string, numbered: boolean): string {
   return spellingKey(groupName(parts.map((part) => (numbered && periodNumber(part)) || part)));
 }
 
-/** Gives a name as `known` spells the same value, or as it is if none of them does. */
-export function speltAs(known: readonly string[]): (name: string) => string {
+/**
+ * Gives a name as `known` spells the same value, or as it is if none of them does. `numbered` says which side, if
+ * either, is from release 0.1.0: anywhere else a whole number is no period.
+ */
+export function speltAs(known: readonly string[], numbered?: 'known' | 'given'): (name: string) => string {
   const exact = new Set(known);
   const spellings = new Map(known.map((name) => [spellingKey(name), name]));
   const [values, numbers] = [false, true].map(
-    (numbered) => new Map(known.map((name) => [valueKey(name, numbered), name])),
+    (asNumber) => new Map(known.map((name) => [valueKey(name, asNumber), name])),
   );
-  // A period is numbered on one side only, since a month and a quarter can have the same number.
-  const byValue = (name: string) =>
-    values.get(valueKey(name, false)) ?? values.get(valueKey(name, true)) ?? numbers.get(valueKey(name, false));
+  const byPeriod = (name: string) =>
+    numbered === 'known' ? values.get(valueKey(name, true)) : numbered && numbers.get(valueKey(name, false));
+  const byValue = (name: string) => values.get(valueKey(name, false)) ?? byPeriod(name);
   return (name) => (exact.has(name) ? name : (spellings.get(spellingKey(name)) ?? byValue(name) ?? name));
 }

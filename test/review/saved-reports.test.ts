@@ -118,6 +118,18 @@ describe('a report of 0.1.0', () => {
     expect(status, verdict).toBe('agrees');
   });
 
+  it("takes a new row's period for the number that it gave the period, which no later report does", () => {
+    const text = readFileSync(path.join(changed, 'periods.fairset.json'), 'utf8');
+    const cwd = scratch({
+      'first.fairset.json': text,
+      'later.fairset.json': text.replace('"analysis":', '"release": "0.2.0", $&'),
+    });
+    const predict = (report: string) =>
+      fairset(['predict', report, path.join(changed, 'typed.parquet'), '--method', 'mondrian'], { cwd }).stderr;
+    expect(predict('first.fairset.json')).not.toContain('2024-01');
+    expect(predict('later.fairset.json')).toContain('2024-01 × 2024Q1');
+  });
+
   it.each([
     ['another day', (text) => text.replaceAll('2024-04-01', '2024-04-02')],
     ['another time of day', (text) => text.replaceAll('T00:00', 'T10:00')],

@@ -20,7 +20,8 @@ function choosePair(
 ): [number, number] {
   const names = predictions.groups.levels;
   if (options.pair) {
-    const [a, b] = options.pair.map(speltAs(names)).map((name) => names.indexOf(name));
+    // The pair may be that of a saved report, which is being run again.
+    const [a, b] = options.pair.map(speltAs(names, 'given')).map((name) => names.indexOf(name));
     if (a !== b && [a, b].every((group) => group >= 0 && sizeByGroup[group].n >= 2)) return [a, b];
     const known = listOf(names.filter((_, g) => sizeByGroup[g].n >= 2).map(quoted), 20);
     throw new InputError(

@@ -15,7 +15,7 @@ import { openRows, type Rows } from '../../inputs/roles/rows.js';
 import { readNumbers } from '../../tables/numbers.js';
 import type { RunInputs } from '../analysis.js';
 import { calibrationOf, methodNames, rolesOf } from '../shared/calibration.js';
-import { groupRoles, readIntervalRows, readSetRows } from '../shared/new-rows.js';
+import { groupRoles, readIntervalRows, readSetRows, savedGroups } from '../shared/new-rows.js';
 import { withOptionalGroup } from '../shared/optional-group.js';
 import { chooseMethod } from '../shared/prediction.js';
 import { type Audit, reportBaselines, type Served, startBaselines } from './baselines.js';
@@ -40,12 +40,13 @@ async function openAudit(inputs: RunInputs, path: string, given: MonitorOptions)
 const present = (table: Rows, column: string | undefined) => (table.columns.includes(column!) ? column : undefined);
 
 /** The log's rows in the report's groups. A method that needs no group may be served where none is logged. */
-async function readGroups(table: Rows, { calibration }: Audit, given: MonitorOptions) {
+async function readGroups(table: Rows, { calibration, report }: Audit, given: MonitorOptions) {
   const saved = rolesOf(calibration);
   const group = given.group ?? (saved.group.every((column) => present(table, column)) ? saved.group : []);
   // Tallies name their bands.
   const roles = { ...saved, ...groupRoles(saved, group), ...(given.count && { bands: [0] }) };
-  const { groups, findings } = await readNewGroups(table, roles, group.length > 0 ? calibration.groups : []);
+  const known = group.length > 0 ? savedGroups(calibration, report) : { groups: [] };
+  const { groups, findings } = await readNewGroups(table, { roles, ...known });
   const text = `${table.name} lacks ${listOf(saved.group.map(quoted))}, so no group is watched. Log it, or name it with ${mention('group')}.`;
   const lacking = group.length < saved.group.length && !given.group ? [warning('groups-not-logged', text)] : [];
   return { groups, group, findings: [...findings, ...lacking] };
@@ -71,14 +72,19 @@ async function applyAudit(
   taken: string[],
   audit: Audit,
 ): Promise<ServedRows> {
-  const { calibration, method } = audit;
+  const { calibration, method, report } = audit;
   const label = findColumn(table, LABEL, given.label);
   const { group, probabilities, logits, classes: order, key, unit, weight } = given;
   const own = { label, taken: [...taken, ...(label ? [label] : [])] };
   const facts = await readRowFacts(table, { group: [], split: '', unit, weight }, own, { weight: true });
   const roles = { ...facts.roles, label: label ?? '', probabilities, logits, classes: order, key };
   const inputs = { ...files, main: () => Promise.resolve(table) };
-  const source = { inputs, options: { group, probabilities, logits, classes: order, key }, recordedInputs: refuseRows };
+  const source = {
+    inputs,
+    report,
+    options: { group, probabilities, logits, classes: order, key },
+    recordedInputs: refuseRows,
+  };
   if (calibration.kind === 'intervals') {
     const { rule, batch, findings } = await readIntervalRows(calibration, method, source);
     const [truth] = label ? await readNumbers(table, [label], [label]) : [];

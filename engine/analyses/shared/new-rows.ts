@@ -15,6 +15,7 @@ import { readFeatures } from '../../inputs/features.js';
 import { readByFold, readForecasts, readIntervals } from '../../inputs/read-intervals.js';
 import { findNewColumns, readNewGroups, readNewRows } from '../../inputs/read-new-rows.js';
 import { givenColumn } from '../../inputs/roles/find.js';
+import type { Report } from '../../report/report.js';
 import { checkLimit } from '../../tables/limits.js';
 import { inNaturalOrder } from '../../tables/names.js';
 import type { Inputs, Table } from '../../tables/table.js';
@@ -29,8 +30,7 @@ export interface NewRowsSource {
   options: Pick<PredictionRoles, 'group' | 'probabilities' | 'logits' | 'classes' | 'key'>;
   /** The files that the calibration was made from, once their hashes have been checked. */
   recordedInputs: () => Promise<Inputs>;
-  /** How many rows the audited file had. */
-  auditedRows?: number;
+  report: Pick<Report, 'release'>;
   /** For one batch of a longer file, the number of its first row's draw. */
   firstDraw?: (probabilities: Matrix) => Promise<number>;
 }
@@ -67,6 +67,11 @@ export function scoreRoles({ options }: Pick<NewRowsSource, 'options'>, saved: P
   }
   return { probabilities, logits, classes };
 }
+
+export const savedGroups = ({ groups }: Calibration, { release }: NewRowsSource['report']) => ({
+  groups,
+  ofFirstRelease: release === undefined,
+});
 
 /** The new file's group columns, with the one that is cut into bands at its place among the report's. */
 export const groupRoles = (saved: RowRoles, group: string[]) => ({
@@ -149,7 +154,7 @@ async function savedSets(calibration: SetCalibration, name: string, source: NewR
   const table = await source.inputs.main();
   const { key, findings } = keyFor(calibration, name, source, table);
   const roles = { ...saved, ...scoreRoles(source, spreadOut(calibration, table) ?? saved), key };
-  return { roles, classes: calibration.classes, groups: calibration.groups, findings };
+  return { roles, classes: calibration.classes, ...savedGroups(calibration, source.report), findings };
 }
 
 /** What `readSetRows` reads. Features are filled in and coded over all the new rows together. */
@@ -168,7 +173,7 @@ export async function readSetRows(
   const { roles, findings } = saved;
   const read = await readNewRows(source.inputs, saved);
   const { table, probabilities, groups } = read;
-  const byPlace = () => source.firstDraw?.(probabilities) ?? firstDraw(table, probabilities, source.auditedRows);
+  const byPlace = () => source.firstDraw?.(probabilities) ?? firstDraw(table, probabilities);
   const draws = read.keys ? drawsOf(calibration.seed, read.keys) : takesDraw(calibration, name) ? await byPlace() : 0;
   const batch: SetBatch = { probabilities, draws, index: range(probabilities.rows), groups: groups.codes };
 
@@ -227,7 +232,10 @@ export async function intervalReader(calibration: IntervalCalibration, name: str
   async function read(table: Table): Promise<NewRows<IntervalBatch>> {
     const findings = [...table.findings];
     const forecasts = await readForecasts(table, widened, findings);
-    const { groups, findings: found } = await readNewGroups(table, roles, calibration.groups);
+    const { groups, findings: found } = await readNewGroups(table, {
+      roles,
+      ...savedGroups(calibration, source.report),
+    });
     const batch: IntervalBatch = { ...forecasts, index: range(groups.codes.length), groups: groups.codes };
     if (folds!.length > 0) batch.byFold = await readByFold(table, foldPredictions, folds!, () => true);
     const fitted = calibration.methods[name];

@@ -23,7 +23,7 @@ const migrated = (report: Report): Report =>
 export function comparable(saved: Report, rerun: Report): [Report, Report] {
   const [was, is] = [migrated(saved), migrated(rerun)];
   const names = textsIn([Object.values(is.tables).map(({ rows }) => rows), is.calibration, is.options]);
-  const today = speltAs([...new Set(names)]);
+  const today = speltAs([...new Set(names)], saved.release === undefined ? 'given' : undefined);
   const respelt = <Part>(part: Part) => withTexts(part, today);
   const tables = mapValues(was.tables, (table) => ({ ...table, rows: respelt(table.rows) }));
   return [{ ...was, tables, calibration: respelt(was.calibration), options: respelt(was.options) }, is];
