@@ -57,8 +57,9 @@ export function sampleRows(
 }
 
 /** The weight of the scores under a threshold, of those at most that, and of all. */
-function weightAround(threshold: number, { scores, weights, order }: Pool): Iterable<number> {
-  if (!weights) return [...order.countUpTo(threshold), scores.length];
+function weightAround(threshold: number, { order, weighted }: Pool): Iterable<number> {
+  if (!weighted) return [...order.countUpTo(threshold), order.length];
+  const { scores, weights } = weighted;
   const around = new Float64Array(3);
   for (let i = 0, below = 0, atMost = 0, total = 0; i < scores.length; i++) {
     const weight = weights[i];
@@ -74,13 +75,13 @@ function weightAround(threshold: number, { scores, weights, order }: Pool): Iter
  * threshold: the interval then goes on past the largest score, and comes down from a threshold that is infinite.
  */
 function endsOf(threshold: number, pool: Pool, alpha: number, reach: number, byGroup: boolean) {
-  const { scores, weights, order } = pool;
+  const { order, weighted } = pool;
   const [below, atMost, total] = weightAround(threshold, pool);
-  const n = rowsBehind(pool, threshold);
+  const n = weighted ? rowsBehind(weighted, threshold) : order.length;
   const scoreAt = (rank: number) =>
-    weights ? valueAtWeight(scores, weights, (total * (rank - 0.5)) / n) : order.kthSmallest(rank);
+    weighted ? valueAtWeight(weighted.scores, weighted.weights, (total * (rank - 0.5)) / n) : order.kthSmallest(rank);
   if (!Number.isFinite(threshold)) {
-    if (!byGroup || threshold < 0 || (!weights && conformalRank(n, alpha) <= n)) return [threshold, threshold];
+    if (!byGroup || threshold < 0 || (!weighted && conformalRank(n, alpha) <= n)) return [threshold, threshold];
     const rank = Math.floor(n * (1 - alpha) - reach * Math.sqrt(n * alpha * (1 - alpha)));
     return [rank < 1 ? -Infinity : scoreAt(rank), threshold];
   }

@@ -1,7 +1,10 @@
 // The same calibration rows are pooled in a few ways by many methods, and again for their luck, so each way is kept.
-import { concatenated, pairCodes, valuesByCode } from '../stats/arrays.js';
+import { pairCodes, valuesByCode } from '../stats/arrays.js';
 import { type LabelledRows, raisedScores, type ScoredRows } from './rows.js';
-import { Pool } from './threshold.js';
+import { Pool, poolOf } from './threshold.js';
+
+/** Pools by group or label are a copy of the scores, which for more rows would raise the peak of memory. */
+const MOST_KEPT_ROWS = 2 ** 21;
 
 const kept = new WeakMap<ScoredRows, Map<string, Pool[]>>();
 
@@ -12,15 +15,14 @@ function keep(rows: ScoredRows, way: string, make: () => Pool[]): Pool[] {
 
 function poolsByKey({ scores, weights }: ScoredRows, keys: ArrayLike<number>, count: number): Pool[] {
   const weightsByKey = weights && valuesByCode(weights, keys, count);
-  return valuesByCode(scores, keys, count).map((own, key) => new Pool(own, weightsByKey?.[key]));
+  return valuesByCode(scores, keys, count).map((own, key) => poolOf(own, weightsByKey?.[key]));
 }
 
-export const wholePool = (rows: ScoredRows): Pool =>
-  keep(rows, 'whole', () => [new Pool(rows.scores, rows.weights)])[0];
+export const wholePool = (rows: ScoredRows): Pool => keep(rows, 'whole', () => [poolOf(rows.scores, rows.weights)])[0];
 
 /** All the rows, with a penalty for each step of rank. */
 export const penalisedPool = (rows: LabelledRows, rankPenalty: number): Pool =>
-  rankPenalty === 0 ? wholePool(rows) : new Pool(raisedScores(rows, rankPenalty), rows.weights);
+  rankPenalty === 0 ? wholePool(rows) : poolOf(raisedScores(rows, rankPenalty), rows.weights);
 
 /** A pool for each of so many groups or labels. */
 export function poolsBy<Key extends 'groups' | 'labels'>(
@@ -28,7 +30,8 @@ export function poolsBy<Key extends 'groups' | 'labels'>(
   by: Key,
   count: number,
 ): Pool[] {
-  return keep(rows, by, () => poolsByKey(rows, rows[by], count));
+  const make = () => poolsByKey(rows, rows[by], count);
+  return rows.scores.length > MOST_KEPT_ROWS ? make() : keep(rows, by, make);
 }
 
 /** A pool for each group and label, by group and then by label. They may be too many to keep. */
@@ -42,11 +45,7 @@ export function clusterPools(rows: LabelledRows, by: 'groups' | 'labels', cluste
   return members.map((own) => {
     if (own.length === 1) return own[0];
     if (own.length === clusters.length) return wholePool(rows);
-    const joined = (column: 'scores' | 'weights') =>
-      concatenated(
-        own.map((pool) => pool[column]!),
-        Float64Array,
-      );
-    return new Pool(joined('scores'), rows.weights && joined('weights'));
+    const scores = own.flatMap(({ order }) => order.parts);
+    return new Pool(scores, rows.weights && own.map(({ weighted }) => weighted!.weights));
   });
 }

@@ -1,5 +1,5 @@
 // The split conformal threshold (Vovk, Gammerman and Shafer 2005), which every method shares.
-import { sum } from '../stats/arrays.js';
+import { concatenated, sum } from '../stats/arrays.js';
 import { OrderStatistics, valueAtWeight } from '../stats/quantile.js';
 import { effectiveCount, summarise } from '../stats/summary.js';
 
@@ -23,29 +23,32 @@ export function heaviest(weights: Float64Array): number {
 export const conformalWeight = (weights: Float64Array, alpha: number): number =>
   (1 - alpha) * (sum(weights) + heaviest(weights)) * (1 - 1e-12);
 
-/** The calibration rows that set one threshold. */
+/** The calibration rows that set one threshold. They may be given in parts. */
 export class Pool {
   readonly order: OrderStatistics;
+  readonly weighted?: { scores: Float64Array; weights: Float64Array };
 
-  constructor(
-    readonly scores: Float64Array,
-    readonly weights?: Float64Array,
-  ) {
+  constructor(scores: Float64Array[], weights?: Float64Array[]) {
+    const joined = (parts: Float64Array[]) => (parts.length === 1 ? parts[0] : concatenated(parts, Float64Array));
     this.order = new OrderStatistics(scores);
+    this.weighted = weights && { scores: joined(scores), weights: joined(weights) };
   }
 
   /** Keeping every score at most this covers 1 − α of new rows. +∞ when the scores are too few. */
   threshold(alpha: number): number {
-    const { scores, weights } = this;
-    if (weights && alpha < 1) return valueAtWeight(scores, weights, conformalWeight(weights, alpha));
-    const rank = conformalRank(scores.length, alpha);
-    if (rank > scores.length) return Infinity;
-    return rank <= 0 ? -Infinity : this.order.kthSmallest(rank);
+    const { order, weighted } = this;
+    if (weighted && alpha < 1)
+      return valueAtWeight(weighted.scores, weighted.weights, conformalWeight(weighted.weights, alpha));
+    const rank = conformalRank(order.length, alpha);
+    if (rank > order.length) return Infinity;
+    return rank <= 0 ? -Infinity : order.kthSmallest(rank);
   }
 }
 
+export const poolOf = (scores: Float64Array, weights?: Float64Array): Pool => new Pool([scores], weights && [weights]);
+
 export const threshold = (scores: Float64Array, alpha: number, weights?: Float64Array): number =>
-  new Pool(scores, weights).threshold(alpha);
+  poolOf(scores, weights).threshold(alpha);
 
 /** How many rows of equal weight would set this threshold as surely. Heavy rows near or past it leave few. */
 export function rowsBehind(

@@ -1,4 +1,5 @@
 import quickselect from 'quickselect';
+import { concatenated } from './arrays.js';
 
 /** The k-th smallest value, counting from 1, found by selection. It reorders `values`. */
 export function selectSmallest(values: Float64Array, k: number): number {
@@ -11,12 +12,11 @@ const FEW = 1500;
 const KEPT_BRACKETS = 4;
 
 /**
- * Counts the values under `low` and those tied with each bound, and copies those strictly between them, as many as
- * `inside` has room for. Ties with a bound may be most of all.
+ * Adds to `counts` the values under `low`, tied with it, between the bounds and tied with `high`. It copies those
+ * between, as many as `inside` has room for. Ties with a bound may be most of all.
  */
-function bracket(values: Float64Array, low: number, high: number, inside: Float64Array): Int32Array {
-  const counts = new Int32Array(4);
-  for (let i = 0, below = 0; i < values.length; i++) {
+function bracket(values: Float64Array, low: number, high: number, inside: Float64Array, counts: Int32Array): void {
+  for (let i = 0, below = counts[0]; i < values.length; i++) {
     const value = values[i];
     const isBelow = +(value < low);
     counts[0] = below += isBelow;
@@ -26,7 +26,17 @@ function bracket(values: Float64Array, low: number, high: number, inside: Float6
     else if (value === high) counts[3]++;
     else if (counts[2]++ < inside.length) inside[counts[2] - 1] = value;
   }
-  return counts;
+}
+
+/** So many values, evenly spread over `length` in all. */
+function pilotOf(parts: Float64Array[], length: number, size: number): Float64Array {
+  const pilot = new Float64Array(size);
+  for (let i = 0, part = 0, before = 0; i < size; i++) {
+    const place = Math.floor((i * length) / size);
+    while (place >= before + parts[part].length) before += parts[part++].length;
+    pilot[i] = parts[part][place - before];
+  }
+  return pilot;
 }
 
 /** The values between two bounds, with how many lie under the lower one and how many tie with each. */
@@ -40,18 +50,18 @@ interface Bracket {
 }
 
 /** Of many values, those that a pilot sample puts near the k-th smallest. Undefined if they are far more than it said. */
-function bracketAround(values: Float64Array, k: number): Bracket | undefined {
-  const { length } = values;
+function bracketAround(parts: Float64Array[], length: number, k: number): Bracket | undefined {
   const size = Math.min(MOST_PILOT, Math.round(length ** (2 / 3) / 2));
-  const pilot = new Float64Array(size);
-  for (let i = 0; i < size; i++) pilot[i] = values[Math.floor((i * length) / size)];
+  const pilot = pilotOf(parts, length, size);
   const share = k / length;
   const reach = 3 * Math.sqrt(size * share * (1 - share)) + 2;
   const [from, to] = [Math.floor(share * size - reach), Math.ceil(share * size + reach)];
   const low = from < 1 ? -Infinity : selectSmallest(pilot, from);
   const high = to > size ? Infinity : selectSmallest(pilot, to);
   const room = new Float64Array(Math.ceil((4 * reach * length) / size));
-  const [below, atLow, between, atHigh] = bracket(values, low, high, room);
+  const counts = new Int32Array(4);
+  for (const part of parts) bracket(part, low, high, room, counts);
+  const [below, atLow, between, atHigh] = counts;
   return between > room.length ? undefined : { low, high, below, atLow, inside: room.subarray(0, between), atHigh };
 }
 
@@ -61,44 +71,45 @@ function selectWithin({ low, high, below, atLow, inside, atHigh }: Bracket, k: n
   return rank <= 0 ? low : rank > inside.length ? high : selectSmallest(inside, rank);
 }
 
-/** How many values are under `limit`, and how many at most that. */
-function countUpTo(limit: number, values: Float64Array): Int32Array {
-  const counts = new Int32Array(2);
-  for (let i = 0, under = 0, atMost = 0; i < values.length; i++) {
+/** Adds to `counts` the values that are under `limit`, and those at most that. */
+function addCounts(limit: number, values: Float64Array, counts: Int32Array): void {
+  for (let i = 0, under = counts[0], atMost = counts[1]; i < values.length; i++) {
     counts[0] = under += +(values[i] < limit);
     counts[1] = atMost += +(values[i] <= limit);
   }
-  return counts;
 }
 
-/** Order statistics of values that are left as they are. A question near an earlier one needs no pass over them all. */
+/** Of values in one array or several, which are left as they are. A question near an earlier one needs no pass over them. */
 export class OrderStatistics {
+  readonly length: number;
   private readonly brackets: Bracket[] = [];
 
-  constructor(private readonly values: Float64Array) {}
+  constructor(readonly parts: Float64Array[]) {
+    this.length = parts.reduce((total, { length }) => total + length, 0);
+  }
 
   /** Counting from 1. */
   kthSmallest(k: number): number {
-    const { values, brackets } = this;
+    const { parts, length, brackets } = this;
     for (const known of brackets) {
       const value = selectWithin(known, k);
       if (value !== undefined) return value;
     }
-    const found = values.length > FEW ? bracketAround(values, k) : undefined;
+    const found = length > FEW ? bracketAround(parts, length, k) : undefined;
     if (found && brackets.unshift(found) > KEPT_BRACKETS) brackets.pop();
-    return (found && selectWithin(found, k)) ?? selectSmallest(values.slice(), k);
+    return (found && selectWithin(found, k)) ?? selectSmallest(concatenated(parts, Float64Array), k);
   }
 
   /** How many values are under `limit`, and how many at most that. */
-  countUpTo(limit: number): [number, number] {
+  countUpTo(limit: number): number[] {
     const known = this.brackets.find(({ low, high }) => low < limit && limit < high);
-    const [under, atMost] = countUpTo(limit, known?.inside ?? this.values);
-    const before = known ? known.below + known.atLow : 0;
-    return [before + under, before + atMost];
+    const counts = new Int32Array(2).fill(known ? known.below + known.atLow : 0);
+    for (const part of known ? [known.inside] : this.parts) addCounts(limit, part, counts);
+    return [counts[0], counts[1]];
   }
 }
 
-export const kthSmallest = (values: Float64Array, k: number): number => new OrderStatistics(values).kthSmallest(k);
+export const kthSmallest = (values: Float64Array, k: number): number => new OrderStatistics([values]).kthSmallest(k);
 
 /** The weight of the values that are at most `limit`. */
 function weightUpTo(limit: number, values: Float64Array, weights: Float64Array): number {

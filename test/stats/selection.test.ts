@@ -22,7 +22,7 @@ describe.each([1, 2, 3, 4, 5, 6])('seed %i', (seed) => {
       for (const k of [1, 1 + below(8000), 7200, values.length]) expect(kthSmallest(values, k)).toBe(sorted[k - 1]);
 
       // What is kept of earlier questions must not change a later answer, near them or far.
-      const order = new OrderStatistics(values);
+      const order = new OrderStatistics([values.subarray(0, 3), values.subarray(3, 3), values.subarray(3)]);
       for (let asked = 0; asked < 40; asked++) {
         const k = asked % 4 ? 7000 + below(400) : 1 + below(8000);
         expect(order.kthSmallest(k)).toBe(sorted[k - 1]);

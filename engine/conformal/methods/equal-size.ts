@@ -49,8 +49,7 @@ function blend(pooled: Float64Array, own: Float64Array, share: number): Float64A
   return curve;
 }
 
-function heightsAt(curves: Float64Array[], groups: Codes, places: Float64Array): Float64Array {
-  const heights = new Float64Array(places.length);
+function heightsAt(curves: Float64Array[], groups: Codes, places: Float64Array, heights: Float64Array): Float64Array {
   for (let i = 0; i < heights.length; i++) heights[i] = heightAt(curves[groups[i]], places[i]);
   return heights;
 }
@@ -90,10 +89,11 @@ export function prepareEqualSize(training: SetTraining, alpha: number): (strengt
   const { knots, pooled, byGroup, weights } = sizeCurves(training, alpha);
   const places = new Float64Array(scores.length);
   for (let i = 0; i < places.length; i++) places[i] = placeOf(knots, scores[i]);
+  const room = new Float64Array(places.length);
 
   return (strength) => {
     const curves = byGroup.map((own, g) => blend(pooled, own, strength * weights[g]));
-    const { height, tieBreak } = pairAt(heightsAt(curves, groups, places), scores, needed, rowWeights);
+    const { height, tieBreak } = pairAt(heightsAt(curves, groups, places, room), scores, needed, rowWeights);
 
     // A curve never falls, so that pair comes down to one plain threshold on the score for each group.
     const thresholdOf = (curve: Float64Array) =>
