@@ -1,5 +1,5 @@
 import { Part } from '../core/columns.js';
-import { pick, positionsByCode, where } from '../stats/arrays.js';
+import { pick, positionsByCode } from '../stats/arrays.js';
 import { seededRandom, shuffle } from '../stats/random.js';
 
 /** Row numbers, ascending. */
@@ -87,10 +87,9 @@ export function foldSplits(
     for (let i = 0; i < people.length; i++) if (foldOf[people[i]] < 0) foldOf[people[i]] = dealt++ % folds;
   }
   const own = pick(foldOf, units ? pick(units, rows) : rows);
-  return positionsByCode(own, Math.min(folds, dealt)).map((places, fold) => {
-    const others = where(rows, (row) => foldOf[units ? units[row] : row] !== fold);
-    return splitOf(others, pick(rows, places), seed, units);
-  });
+  return positionsByCode(own, Math.min(folds, dealt)).map((places, fold) =>
+    splitOf(outside(fold, rows, own, rows.length - places.length), pick(rows, places), seed, units),
+  );
 }
 
 /** The rows of each stratum in turn, in their order. */
@@ -99,6 +98,12 @@ function byStratum(rows: Int32Array, strata: Int32Array): Int32Array[] {
   let most = 0;
   for (let i = 0; i < codes.length; i++) most = Math.max(most, codes[i]);
   return positionsByCode(codes, most + 1).map((places) => pick(rows, places));
+}
+
+function outside(fold: number, rows: Int32Array, foldOf: Int32Array, count: number): Int32Array {
+  const others = new Int32Array(count + 1);
+  for (let i = 0, at = 0; i < rows.length; at += +(foldOf[i++] !== fold)) others[at] = rows[i];
+  return others.subarray(0, count);
 }
 
 /** A split with no tuning rows of its own. */

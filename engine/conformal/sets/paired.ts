@@ -3,7 +3,7 @@
 // (Politis and Romano 1994, "Large sample confidence regions based on subsamples", Annals of Statistics 22).
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Estimate } from '../../core/estimate.js';
-import { concatenated, mean, pick, placeOfLargest, where } from '../../stats/arrays.js';
+import { concatenated, mean, pick, placeOfLargest } from '../../stats/arrays.js';
 import { quantile } from '../../stats/quantile.js';
 import { streamKey, uniformAt } from '../../stats/random.js';
 import { type Grouping, summarise, summariseByGroup, type Summary, Z95 } from '../../stats/summary.js';
@@ -46,7 +46,10 @@ export function setMeans({ covered, sizes }: Counts, data: Classified, rows: Int
 /** Each person, or row, is kept with the chance `share`. */
 function someOf(rows: Int32Array, share: number, seed: number, units?: Int32Array): Int32Array {
   const key = streamKey(seed, 'part');
-  return where(rows, (row) => uniformAt(key, units ? units[row] : row) < share);
+  const kept: number[] = [];
+  for (let i = 0; i < rows.length; i++)
+    if (uniformAt(key, units ? units[rows[i]] : rows[i]) < share) kept.push(rows[i]);
+  return new Int32Array(kept);
 }
 
 /** A part holds about half the cases, or fewer of very many, but never too few of the smallest group or class to be judged. */
