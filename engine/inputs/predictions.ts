@@ -29,6 +29,8 @@ export interface Uses {
   key?: boolean;
   weight?: boolean;
   time?: boolean;
+  /** A column with no role that the run will ask for. Read with the others, it saves a pass over the file. */
+  later?: string;
 }
 
 export interface Times {

@@ -8,6 +8,7 @@ import { type ReadPredictions, readPredictions } from '../../inputs/read-predict
 import { isIdentifier, isRowNumber, profileOf } from '../../inputs/roles/kinds.js';
 import { pick, range, scatter } from '../../stats/arrays.js';
 import { LevelCoder } from '../../tables/levels.js';
+import type { Table } from '../../tables/table.js';
 import type { RunInputs } from '../analysis.js';
 import type { CompareOptions } from './options.js';
 
@@ -28,16 +29,18 @@ export function modelNames(paths: string[]): string[] {
   return forms.map((own) => own.find((form, k) => forms.every((other) => other === own || other[k] !== form))!);
 }
 
-/** A column that every file has, and that names each row of each. A mere row number comes last. */
-async function findKey(files: ReadPredictions[]): Promise<string | undefined> {
-  const isShared = (column: string) => files.every(({ table }) => table.columns.includes(column));
-  const [{ table }] = files;
-  const candidates = table.columns
-    .filter(
-      (column) => isIdentifier(column) && isShared(column) && profileOf(table, column).distinct === table.sample.length,
-    )
+/** The columns that every table has, and that name each of the first rows. A mere row number comes last. */
+function likelyKeys(tables: Table[]): string[] {
+  const [first] = tables;
+  return first.columns
+    .filter((column) => isIdentifier(column) && tables.every(({ columns }) => columns.includes(column)))
+    .filter((column) => profileOf(first, column).distinct === first.sample.length)
     .sort((a, b) => Number(isRowNumber(a)) - Number(isRowNumber(b)));
-  for (const column of candidates) {
+}
+
+/** The first of those that names each row of each file. */
+async function findKey(files: ReadPredictions[]): Promise<string | undefined> {
+  for (const column of likelyKeys(files.map(({ table }) => table))) {
     const keys = await keysOf(files, column);
     if (keys.every(({ codes, levels }) => levels.length === codes.length && !levels.includes(''))) return column;
   }
@@ -121,12 +124,14 @@ export async function readModels(inputs: RunInputs, given: CompareOptions) {
   const opened = await inputs.all();
   if (opened.length < 2) throw new InputError('no-input', 'A comparison needs the predictions of two models or more.');
   const names = modelNames(opened.map(({ path, table }) => path ?? table.name));
+  const later = given.key ?? likelyKeys(opened.map(({ table }) => table)).at(0);
   const files: ReadPredictions[] = [];
   for (const { table } of opened) {
     const { group, bands, banded } = files.at(0)?.roles ?? given;
     files.push(
       await readPredictions({ ...inputs, main: () => Promise.resolve(table) }, { ...given, group, bands, banded }, [], {
         weight: true,
+        later,
       }),
     );
   }

@@ -43,7 +43,7 @@ export function setMeans({ covered, sizes }: Counts, data: Classified, rows: Int
   return { coverage: { ...of(covered), byClass: by(covered, classes) }, size: of(sizes) };
 }
 
-/** Each person, or row, is kept with the chance `share`. */
+/** Each person, or row, is kept with the chance `share`. Every draw runs this, and `where` would be far slower. */
 function someOf(rows: Int32Array, share: number, seed: number, units?: Int32Array): Int32Array {
   const key = streamKey(seed, 'part');
   const kept: number[] = [];
@@ -77,28 +77,17 @@ export function subsample(
   const [{ test, data, settings }] = models;
   const share = Math.min(0.5, Math.max(PART_ROWS / test.index.length, FEWEST_IN_A_PART / fewest));
   const length = Math.max(FEWEST_DRAWS, Math.min(MOST_DRAWS, Math.round(WORK / (share * test.index.length))));
+  const joined = (parts: ArrayLike<number>[]) => concatenated(parts, Int32Array);
   const draws = Array.from({ length }, (_, draw) => {
     tell(draw / length);
     const seed = settings.seed + 1 + draw;
     const splits = foldSplits(someOf(test.index, share, seed, data.units), FOLDS, seed, data.units);
-    const rows = concatenated(
-      splits.map((split) => split.test),
-      Int32Array,
-    );
+    const rows = joined(splits.map((split) => split.test));
     return models.map((model) => {
       const folds = splits.map((split) => model.redo({ ...model.settings, seed }, split));
       const counts = folds.map((fold) => fold.count([fold.fit(method)])[0]);
-      const [covered, sizes] = [
-        concatenated(
-          counts.map((one) => one.covered),
-          Int32Array,
-        ),
-        concatenated(
-          counts.map((one) => one.sizes),
-          Int32Array,
-        ),
-      ];
-      return setMeans({ covered, sizes }, data, rows);
+      const covered = joined(counts.map((one) => one.covered));
+      return setMeans({ covered, sizes: joined(counts.map((one) => one.sizes)) }, data, rows);
     });
   });
   return { draws, scale: share / (1 - share) };
