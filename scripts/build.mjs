@@ -33,6 +33,18 @@ const separateZod = {
     })),
 };
 
+/** Each module that imported the editor's API for itself would copy all of it, which is a fifth of activation. */
+const oneEditorApi = {
+  name: 'one-editor-api',
+  setup(plugin) {
+    const namespace = 'editor-api';
+    plugin.onResolve({ filter: /^vscode$/ }, ({ path, namespace: from }) =>
+      from === namespace ? { path, external: true } : { path, namespace },
+    );
+    plugin.onLoad({ filter: /^vscode$/, namespace }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 const engine = {
   ...node,
   external: ['plotly.js-dist-min'],
@@ -120,14 +132,14 @@ const bundles = await Promise.all([
     format: 'cjs',
     entryPoints: { extension: 'extension/extension.ts' },
     outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
+    plugins: [oneEditorApi],
   }),
   build({
     ...browser,
     format: 'cjs',
     entryPoints: { browser: 'extension/browser.ts' },
     outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
+    plugins: [oneEditorApi],
   }),
   build({ ...browser, format: 'iife', entryPoints: { webview: 'webview/main.ts' } }),
   build({ ...browser, format: 'esm', entryPoints: { renderer: 'renderers/main.ts' } }),
