@@ -125,6 +125,7 @@ export function movedRules(fitted: Fitted, calibration: ScoredRows, alpha: numbe
   const moves = new Map<number, { ends: number[]; turn: number }>();
   poolOf.forEach((number, key) => {
     if (moves.has(number)) return;
+    // Only a method with one threshold has a penalty.
     const pool = number === SHARED ? penalisedPool(rows, rankPenalty) : own![number - 1];
     // Groups' rows are apart, so all groups can move at once. A group's classes move with it, which is cautious.
     moves.set(number, { ends: endsOf(thresholds[key], pool, alpha, reach, byGroup), turn: byGroup ? 0 : moves.size });

@@ -100,6 +100,7 @@ function byStratum(rows: Int32Array, strata: Int32Array): Int32Array[] {
   return positionsByCode(codes, most + 1).map((places) => pick(rows, places));
 }
 
+/** As `where` would, but `compare` runs it on every draw. */
 function outside(fold: number, rows: Int32Array, foldOf: Int32Array, count: number): Int32Array {
   const others = new Int32Array(count + 1);
   for (let i = 0, at = 0; i < rows.length; at += +(foldOf[i++] !== fold)) others[at] = rows[i];

@@ -30,7 +30,7 @@ export interface Uses {
   weight?: boolean;
   time?: boolean;
   /** A column with no role that the run will ask for. Read with the others, it saves a pass over the file. */
-  later?: string;
+  alsoRead?: string;
 }
 
 export interface Times {

@@ -32,7 +32,7 @@ export interface Saved {
   roles: PredictionRoles;
   classes: string[];
   groups: string[];
-  /** Whether release 0.1.0 named those. */
+  /** Whether release 0.1.0 named the groups. */
   ofFirstRelease?: boolean;
 }
 

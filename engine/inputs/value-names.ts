@@ -26,7 +26,7 @@ function valueKey(name: string, numbered: boolean): string {
 
 /**
  * Gives a name as `known` spells the same value, or as it is if none of them does. `numbered` says which side, if
- * either, is from release 0.1.0: anywhere else a whole number is no period.
+ * either, may be from release 0.1.0: on no other is a whole number taken for a period.
  */
 export function speltAs(known: readonly string[], numbered?: 'known' | 'given'): (name: string) => string {
   const exact = new Set(known);

@@ -28,7 +28,7 @@ function bracket(values: Float64Array, low: number, high: number, inside: Float6
   }
 }
 
-/** So many values, evenly spread over `length` in all. */
+/** `size` of the parts' `length` values, at even steps. */
 function pilotOf(parts: Float64Array[], length: number, size: number): Float64Array {
   const pilot = new Float64Array(size);
   for (let i = 0, part = 0, before = 0; i < size; i++) {
@@ -79,7 +79,7 @@ function addCounts(limit: number, values: Float64Array, counts: Int32Array): voi
   }
 }
 
-/** Of values in one array or several, which are left as they are. A question near an earlier one needs no pass over them. */
+/** Ranks the values of one array or several, and leaves them as they are. A question near an earlier one is cheap. */
 export class OrderStatistics {
   readonly length: number;
   private readonly brackets: Bracket[] = [];

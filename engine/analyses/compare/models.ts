@@ -124,14 +124,14 @@ export async function readModels(inputs: RunInputs, given: CompareOptions) {
   const opened = await inputs.all();
   if (opened.length < 2) throw new InputError('no-input', 'A comparison needs the predictions of two models or more.');
   const names = modelNames(opened.map(({ path, table }) => path ?? table.name));
-  const later = given.key ?? likelyKeys(opened.map(({ table }) => table)).at(0);
+  const alsoRead = given.key ?? likelyKeys(opened.map(({ table }) => table)).at(0);
   const files: ReadPredictions[] = [];
   for (const { table } of opened) {
     const { group, bands, banded } = files.at(0)?.roles ?? given;
     files.push(
       await readPredictions({ ...inputs, main: () => Promise.resolve(table) }, { ...given, group, bands, banded }, [], {
         weight: true,
-        later,
+        alsoRead,
       }),
     );
   }

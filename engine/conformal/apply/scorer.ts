@@ -27,6 +27,8 @@ export class Scorer {
   label = 0;
   probability = 0.5;
   score = 0.5;
+  /** Of no use, but a read whose value went nowhere would be compiled away. */
+  fetched = 0.5;
 
   private readonly scoreOf: ScoreFunction;
   private readonly ranking: Ranking | OrderedRanking;
@@ -69,8 +71,7 @@ export class Scorer {
     const { values, columns } = this.probabilities;
     let total = 0;
     for (let i = from; i < to; i++) total += values[index[i] * columns] + values[(index[i] + 1) * columns - 1];
-    // A read whose value went nowhere would be compiled away.
-    this.score = total;
+    this.fetched = total;
   }
 
   open(row: number): void {

@@ -208,11 +208,11 @@ export async function findRowColumns(rows: Rows, given: RowRoles, own: OwnColumn
     .filter((column) => rows.columns.indexOf(column) === rows.columns.lastIndexOf(column))
     .slice(0, MOST_SETTINGS);
 
-  const later = sharedColumns(rows).find((column) => column === uses.later);
+  const alsoRead = sharedColumns(rows).find((column) => column === uses.alsoRead);
   const times = time === undefined ? {} : timeRequest(rows, time);
   const read = await rows.read({
     ...own,
-    text: [...settings, ...text, ...group, ...present(split, person, id, key, later), ...(times.text ?? [])],
+    text: [...settings, ...text, ...group, ...present(split, person, id, key, alsoRead), ...(times.text ?? [])],
     numbers: [...numbers, ...present(uses.weight ? weight : undefined), ...(times.numbers ?? [])],
   });
   const hasFolds = numbering.length > 0 && free().some((column) => holdsFolds(rows, column));

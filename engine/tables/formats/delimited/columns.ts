@@ -21,7 +21,7 @@ export function isEmptyRow(cells: string[]): boolean {
   return true;
 }
 
-/** Takes rows as they are parsed. Cells that were kept for a whole block would each be moved by the collector. */
+/** Takes rows as they are parsed. The garbage collector would copy each cell that was kept to the end of a block. */
 export class ColumnFiller {
   private rows = 0;
   private readonly lines: Int32Array;

@@ -50,6 +50,7 @@ export function parseBlock(bytes: Uint8Array, plan: Plan): ParsedBlock {
   const plain = strayQuote === undefined && closed && swallowing.size === 0 && text.length <= limitOf('cell');
   if (plain && parseEvenRecords(text, ends, delimiter, columns.length, add)) return parsed();
 
+  // What an uneven block has put in so far cannot be trusted.
   filler = new ColumnFiller(plan, mostRows);
   const refuse = (record: number, flaw: string) => addFault(broken, lines[record], undefined, flaw);
   for (let record = 0; record < ends.length && broken.count < MOST_BROKEN; record++) {

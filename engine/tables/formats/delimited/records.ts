@@ -122,7 +122,10 @@ export function splitRecord(record: string, delimiter: string): string[] {
   return cells;
 }
 
-/** Hands on the cells of each record but empty lines, parsed in one go. It stops, false, if one has another width. */
+/**
+ * Hands on the cells of each record but empty lines, parsed in one go. False if one has another width: the rows that
+ * were handed on may then be wrong, such as two short lines as one.
+ */
 export function parseEvenRecords(
   text: string,
   ends: number[],
