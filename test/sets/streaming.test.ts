@@ -33,7 +33,7 @@ async function atOnce(report: any, source: any, { method, ...options }: any) {
   const calibration: any = calibrationOf(report);
   const { inputs } = new Session().inputsFor({ source, folder });
   const read = calibration.kind === 'sets' ? readSetRows : readIntervalRows;
-  const { rule, batch, findings } = await read(calibration, method, { inputs, options } as any);
+  const { rule, batch, findings } = await read(calibration, method, { inputs, options, report } as any);
   return { ...(apply(calibration, rule, { ...batch, list: true } as any) as any), findings };
 }
 
