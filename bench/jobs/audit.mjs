@@ -5,7 +5,7 @@ const NAMES = { mapie: 'MAPIE', torchcp: 'TorchCP', crepes: 'crepes', numpy: 'nu
 const LIBRARIES = { hinge: ['torchcp', 'mapie', 'crepes'], raps: ['torchcp', 'mapie'] };
 
 /** Peers leave empty sets empty. Their groups are in the order of their names as text. */
-function checkAgreement(bench, report, peer, score, figures) {
+function checkAgreement(bench, report, peer, { score, isFloat32 }, figures) {
   // MAPIE tunes RAPS's parameters itself and always keeps the last label, so it over-covers. The script is still checked.
   if (peer === 'mapie' && score === 'raps') return;
   for (const method of ['marginal', 'mondrian']) {
@@ -16,8 +16,10 @@ function checkAgreement(bench, report, peer, score, figures) {
         const { value, low, high } = row[measure];
         // Each side draws its own random numbers for RAPS. MAPIE and crepes can take the next calibration score up.
         const slack = score === 'raps' ? 3 : ['mapie', 'crepes'].includes(peer) ? 0.3 : 0;
+        // Of 32-bit probabilities, the peers round 1 − p to 32 bits, and so may tie a label or two with the threshold.
+        const rounding = isFloat32 ? 3 / row.n : 1e-6 * value;
         const what = `${method} ${measure} of ${row.group}, against ${NAMES[peer]}`;
-        bench.agree(what, value, figures[method][measure][group], 1e-6 * value + slack * (high - low));
+        bench.agree(what, value, figures[method][measure][group], rounding + slack * (high - low));
       }
     });
   }
@@ -56,8 +58,9 @@ export async function raceAudit(bench, title, { file, matrix, score = 'hinge', m
   });
 
   const report = JSON.parse((await bench.time([...audit, '--empty', 'keep'])).stdout);
-  checkAgreement(bench, report, fastest, score, JSON.parse(library.stdout));
-  checkAgreement(bench, report, 'numpy', score, JSON.parse(script.stdout));
+  const input = { score, isFloat32: matrix !== undefined };
+  checkAgreement(bench, report, fastest, input, JSON.parse(library.stdout));
+  checkAgreement(bench, report, 'numpy', input, JSON.parse(script.stdout));
 
   bench.speedup(title, ours, against, library, targets.library);
   bench.speedup(title, ours, NAMES.numpy, script, targets.script);
