@@ -34,6 +34,7 @@ export function speltAs(known: readonly string[], numbered?: 'known' | 'given'):
   const [values, numbers] = [false, true].map(
     (asNumber) => new Map(known.map((name) => [valueKey(name, asNumber), name])),
   );
+  // A period is numbered on one side only, since a month and a quarter can have the same number.
   const byPeriod = (name: string) =>
     numbered === 'known' ? values.get(valueKey(name, true)) : numbered && numbers.get(valueKey(name, false));
   const byValue = (name: string) => values.get(valueKey(name, false)) ?? byPeriod(name);

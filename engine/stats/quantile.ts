@@ -1,5 +1,5 @@
 import quickselect from 'quickselect';
-import { concatenated } from './arrays.js';
+import { concatenated, sum } from './arrays.js';
 
 /** The k-th smallest value, counting from 1, found by selection. It reorders `values`. */
 export function selectSmallest(values: Float64Array, k: number): number {
@@ -85,7 +85,7 @@ export class OrderStatistics {
   private readonly brackets: Bracket[] = [];
 
   constructor(readonly parts: Float64Array[]) {
-    this.length = parts.reduce((total, { length }) => total + length, 0);
+    this.length = sum(parts.map(({ length }) => length));
   }
 
   /** Counting from 1. */

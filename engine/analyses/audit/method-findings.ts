@@ -5,11 +5,10 @@ import { mention } from '../../core/mention.js';
 import { count, listOf, percent, plural, quoted } from '../../core/words.js';
 import { DEFAULT_MEAN_SIZE } from '../../conformal/methods/adaptive-level.js';
 import { NULL_CLUSTER, ROWS_TO_CLUSTER } from '../../conformal/methods/clustered.js';
-import { guardOf } from '../../conformal/methods/guarded.js';
+import { guardOf, guardThresholds } from '../../conformal/methods/guarded.js';
 import { METHODS } from '../../conformal/methods/index.js';
 import { NEIGHBOUR_ROWS } from '../../conformal/methods/localized.js';
 import { tally } from '../../stats/arrays.js';
-import { poolsBy } from '../../conformal/pools.js';
 import { rowsNeeded } from '../../conformal/threshold.js';
 import { describeGap } from '../../report/format.js';
 import type { Prepared } from '../shared/prepare-sets.js';
@@ -54,11 +53,9 @@ function unguarded(
   { predictions: { classes }, options }: Prepared,
 ): Finding | undefined {
   if (!METHODS[name].guardsClasses) return;
-  const { calibration } = training;
-  const miss = 1 - guardOf(options);
-  const own = poolsBy(calibration, 'labels', classes.length).map((pool) => pool.threshold(miss));
-  const names = namesWhere(classes, own, (limit) => limit === Infinity);
-  const text = `${name}: ${listOf(names, 10)} ${names.length > 1 ? 'are' : 'is'} unguarded, and ${names.length > 1 ? 'keep' : 'keeps'} the marginal threshold. A class needs at least ${plural(rowsNeeded(miss), 'calibration row')}: collect more.`;
+  const guard = guardOf(options);
+  const names = namesWhere(classes, guardThresholds(training, guard), (limit) => limit === Infinity);
+  const text = `${name}: ${listOf(names, 10)} ${names.length > 1 ? 'are' : 'is'} unguarded, and ${names.length > 1 ? 'keep' : 'keeps'} the marginal threshold. A class needs at least ${plural(rowsNeeded(1 - guard), 'calibration row')}: collect more.`;
   return names.length > 0 ? warning('unguarded-class', text) : undefined;
 }
 

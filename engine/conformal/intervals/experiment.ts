@@ -1,6 +1,6 @@
 import { pick, valuesByCode } from '../../stats/arrays.js';
 import { applyIntervals, boundsFor, type IntervalBatch, type Intervals } from '../apply/apply.js';
-import { boundScores } from '../apply/bounds.js';
+import { type Bounds, boundScores } from '../apply/bounds.js';
 import type { Rule } from '../apply/calibration.js';
 import { type Dataset, Experiment, type Fit, type Measured, type SplitSettings } from '../experiment.js';
 import type { IntervalTraining } from '../method.js';
@@ -27,7 +27,7 @@ export class IntervalExperiment extends Experiment<
 > {
   readonly methods = INTERVAL_METHODS;
 
-  private readonly trainings = new Map<string, IntervalTraining>();
+  private readonly trainings: { bounds: Bounds; needsTuning: boolean; training: IntervalTraining }[] = [];
 
   constructor(
     override readonly data: Regression,
@@ -42,17 +42,19 @@ export class IntervalExperiment extends Experiment<
   }
 
   training(name: IntervalMethodName): IntervalTraining {
-    const { basis, needsTuning = false } = INTERVAL_METHODS[name];
-    const key = `${basis === 'quantiles'} ${needsTuning}`;
-    return this.trainings.get(key) ?? this.trainings.set(key, this.scoreRows(name)).get(key)!;
+    const [bounds, split] = [boundsFor(INTERVAL_METHODS[name], this.data), this.splitFor(name)];
+    const { needsTuning = false } = INTERVAL_METHODS[name];
+    let training = this.trainings.find((kept) => kept.bounds === bounds && kept.needsTuning === needsTuning)?.training;
+    if (!training) {
+      training = this.scoreRows(bounds, split, needsTuning);
+      this.trainings.push({ bounds, needsTuning, training });
+    }
+    return training;
   }
 
-  private scoreRows(name: IntervalMethodName): IntervalTraining {
+  private scoreRows(bounds: Bounds, split: Split, needsTuning: boolean): IntervalTraining {
     const { truth, heldOutOf, groupCount } = this.data;
-    const { needsTuning } = INTERVAL_METHODS[name];
-    const bounds = boundsFor(INTERVAL_METHODS[name], this.data);
     const scored = (index: Int32Array) => ({ ...this.rowsOf(index), scores: boundScores(bounds, truth, index) });
-    const split = this.splitFor(name);
     const calibration = scored(split.calibration);
     const [byFold, weightsByFold] = [calibration.scores, calibration.weights].map(
       (values) =>
